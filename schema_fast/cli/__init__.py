@@ -1,0 +1,1 @@
+"""The `schema-fast` command: one module for each subcommand."""

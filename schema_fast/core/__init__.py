@@ -1,0 +1,1 @@
+"""Grids, actions, traces and scoring. Depends on nothing else in the package."""

@@ -1,0 +1,59 @@
+"""Recorded play: an opening grid, and what each action led to."""
+
+from msgspec import Struct, field
+
+from schema_fast.core.actions import Action
+from schema_fast.core.errors import InputError
+from schema_fast.core.grid import Grid
+
+
+class Outcome(Struct, frozen=True):
+    level_up: bool = False
+    dead: bool = False
+    win: bool = False
+
+    @property
+    def clears(self) -> bool:
+        return self.level_up or self.win
+
+    def __str__(self) -> str:
+        words = ["the level is cleared"] * self.clears + ["the player dies"] * self.dead
+        return " and ".join(words) or "play goes on"
+
+
+class Step(Struct, frozen=True):
+    """One action, with the grid and the level after it."""
+
+    action: Action
+    grid: Grid
+    level: int
+    outcome: Outcome = Outcome()
+
+
+class Trace(Struct):
+    """`grid` and `level` are where play opened; `legal` holds the action ids last on offer."""
+
+    grid: Grid
+    level: int = 0
+    legal: tuple[int, ...] = ()
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def last_grid(self) -> Grid:
+        return self.steps[-1].grid if self.steps else self.grid
+
+    @property
+    def last_level(self) -> int:
+        return self.steps[-1].level if self.steps else self.level
+
+    def level_before(self, index: int) -> int:
+        return self.steps[index - 1].level if index else self.level
+
+    def at_entry(self, level: int) -> "Trace":
+        """A trace with no steps, which opens where this one first entered `level`."""
+        places: list[Trace | Step] = [self, *self.steps]
+        for place in places:
+            if place.level == level:
+                return Trace(place.grid, level, self.legal)
+        reached = ", ".join(map(str, sorted({place.level for place in places})))
+        raise InputError(f"the trace never enters level {level}: its levels are {reached}")

@@ -1,0 +1,1 @@
+"""Loads a model as a kernel in a worker process; backtest, search and simulation."""

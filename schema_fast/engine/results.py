@@ -1,0 +1,78 @@
+"""What the engine is asked, and what it answers."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from schema_fast.core.actions import Action
+from schema_fast.core.grid import Grid
+from schema_fast.core.trace import Outcome
+
+EngineChoice = Literal["auto", "native", "python"]
+EngineName = Literal["native", "numba", "python"]
+Strategy = Literal["auto", "bfs"]
+SearchOutcome = Literal["found", "exhausted", "depth", "time", "memory", "incomplete"]
+
+
+class Prediction(Struct, frozen=True):
+    """What the model expects of one action: a grid and an outcome, or else the error that it raised."""
+
+    grid: Grid | None
+    outcome: Outcome = Outcome()
+    error: str | None = None
+
+
+class Mismatch(Struct, frozen=True):
+    """`index` counts the trace's actions from 0, RESETs included."""
+
+    index: int
+    level: int
+    action: Action
+    reason: str
+    predicted: Prediction
+
+
+class Report(Struct, kw_only=True):
+    """`notices` tell the user what ran in CPython, and why."""
+
+    engine: EngineName = "python"
+    fallbacks: int = 0
+    transitions: int = 0
+    seconds: float = 0.0
+    compile_seconds: float = 0.0
+    notices: list[str] = field(default_factory=list)
+
+
+class Backtest(Report, kw_only=True):
+    """`details` explains the first few mismatches of each level."""
+
+    mismatches: list[int]
+    details: list[Mismatch]
+    win_condition_mismatches: list[int]
+
+    @property
+    def green(self) -> bool:
+        return not self.mismatches
+
+
+class SearchOptions(Struct, frozen=True, kw_only=True):
+    """With no `level`, the search starts where the trace ends. `memory` is in bytes."""
+
+    level: int | None = None
+    actions: list[Action] | None = None
+    strategy: Strategy = "auto"
+    max_depth: int | None = None
+    seconds: float = 60.0
+    memory: int = 2 << 30
+
+
+class Search(Report, kw_only=True):
+    """`errors` counts the transitions on which the model raised; `first_error` is the first of them."""
+
+    outcome: SearchOutcome
+    plan: list[Action] | None
+    optimal: bool
+    states: int
+    depth: int
+    errors: int
+    first_error: str | None
