@@ -1,0 +1,100 @@
+"""Finds a game by name, among the bundled ones or in a folder of the toolkit's."""
+
+from datetime import datetime
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+
+from schema_fast.core.errors import InputError
+from schema_fast.games.game import Game
+
+BUNDLED = ("keys", "push", "lamps")
+DEFAULT_GAME = BUNDLED[0]
+
+
+class Listing(msgspec.Struct, frozen=True, kw_only=True):
+    """A game that can be opened. `baselines` are the actions per level that its score is measured by."""
+
+    id: str
+    seed: int
+    folder: Path
+    class_name: str | None
+    baselines: tuple[int, ...]
+    example_model: Path | None = None
+
+    def open(self) -> Game:
+        from schema_fast.games.toolkit import LocalGame
+
+        return LocalGame(self)
+
+
+class _Metadata(msgspec.Struct, frozen=True):
+    game_id: str
+    class_name: str | None = None
+    baseline_actions: tuple[int, ...] | None = None
+    date_downloaded: datetime | None = None
+
+
+def find_game(name: str | None, games: Path | None = None, seed: int = 0) -> Listing:
+    """`name` is a full id such as `ls20-9607627b`, or the part before the dash."""
+    return _bundled(name or DEFAULT_GAME, seed) if games is None else _downloaded(name, games, seed)
+
+
+def names_game(name: str, game_id: str) -> bool:
+    return name in (game_id, _bare_name(game_id))
+
+
+def _bare_name(game_id: str) -> str:
+    return game_id.partition("-")[0]
+
+
+def _bundled(name: str, seed: int) -> Listing:
+    if name not in BUNDLED:
+        raise InputError(
+            f"{name} is not a bundled game ({', '.join(BUNDLED)}): give the folder that holds it with --games"
+        )
+    folder = Path(__file__).parent / "bundled" / name
+    levels = import_module(f"schema_fast.games.bundled.{name}.rules").levels(seed)
+    return Listing(
+        id=name,
+        seed=seed,
+        folder=folder,
+        class_name="Game",
+        baselines=tuple(len(level.solution) for level in levels),
+        example_model=folder / "world_model.py",
+    )
+
+
+def _downloaded(name: str | None, games: Path, seed: int) -> Listing:
+    found, faults = _scan(games)
+    matches = [(game, folder) for game, folder in found if name and names_game(name, game.game_id)]
+    if not matches:
+        ids = ", ".join(sorted({game.game_id for game, _ in found})) or "no games"
+        problem = f"there is no game {name}" if name else "name the game to play"
+        raise InputError("; ".join([f"{problem}: {games} holds {ids}", *faults[:3]]))
+    game, folder = min(matches, key=lambda match: _newest_first(match[0]))
+    return Listing(
+        id=game.game_id,
+        seed=seed,
+        folder=folder,
+        class_name=game.class_name,
+        baselines=game.baseline_actions or (),
+    )
+
+
+def _scan(games: Path) -> tuple[list[tuple[_Metadata, Path]], list[str]]:
+    """The games at any depth, each with its folder, and what is wrong with those that cannot be read."""
+    if not games.is_dir():
+        raise InputError(f"there is no folder of games at {games}")
+    found, faults = [], []
+    for path in sorted(games.rglob("metadata.json")):
+        try:
+            found.append((msgspec.json.decode(path.read_bytes(), type=_Metadata), path.parent))
+        except (OSError, ValueError) as error:
+            faults.append(f"cannot read {path}: {error}")
+    return found, faults
+
+
+def _newest_first(game: _Metadata) -> tuple[float, str]:
+    return -game.date_downloaded.timestamp() if game.date_downloaded else 0, game.game_id
