@@ -1,0 +1,136 @@
+"""The rows of a run's log. Each also gets `seq` and `ts` when it is written."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from schema_fast.core.actions import Action
+from schema_fast.core.grid import SIDE, Grid, differing_cells, grid_rows
+from schema_fast.engine.results import EngineName, SearchOutcome
+from schema_fast.games.game import GameState
+
+FORMAT_VERSION = 1
+
+type Rows = list[list[int]]
+type Tick = dict[str, list[list[int]]]
+
+
+class Event(Struct, tag_field="kind"):
+    pass
+
+
+class RunStarted(Event, tag="run_started"):
+    format_version: int
+    run_id: str
+    game_id: str
+    seed: int
+    provider: str | None
+    model: str | None
+    max_actions: int
+    win_levels: int
+    resumed: bool
+    resumed_transitions: int
+
+
+class TurnStarted(Event, tag="turn_started"):
+    turn: int
+    env_step: int
+    state: GameState
+    level: int
+    win_levels: int
+    legal: tuple[int, ...]
+    grid: Rows
+
+
+class ToolStarted(Event, tag="tool_started"):
+    turn: int
+    call_id: str
+    name: str
+    args: dict[str, Any]
+
+
+class ToolFinished(Event, tag="tool_finished"):
+    turn: int
+    call_id: str
+    name: str
+    output: str
+    is_error: bool
+
+
+class TurnCommitted(Event, tag="turn_committed"):
+    turn: int
+    plan: list[Action]
+    reason: str
+
+
+class ActionTaken(Event, tag="action_taken"):
+    turn: int
+    step_index: int
+    action: int
+    x: int | None
+    y: int | None
+    level_up: bool
+    dead: bool
+    win: bool
+    state: GameState
+    level: int
+    grid: Rows
+    ticks: list[Tick]
+
+
+class ModelMispredicted(Event, tag="model_mispredicted"):
+    turn: int
+    step_index: int
+    surprise: str
+    predicted: Rows | None
+    actual: Rows
+
+
+class ModelInstalled(Event, tag="model_installed"):
+    version: str
+
+
+class BacktestFinished(Event, tag="backtest_finished"):
+    engine: EngineName
+    transitions: int
+    mismatches: list[int]
+
+
+class SearchFinished(Event, tag="search_finished"):
+    engine: EngineName
+    level: int
+    outcome: SearchOutcome
+    plan: list[Action] | None
+    states: int
+    transitions: int
+    seconds: float
+
+
+class LlmReplied(Event, tag="llm_replied"):
+    text: str
+    input_tokens: int
+    output_tokens: int
+
+
+class Notice(Event, tag="notice"):
+    text: str
+
+
+class RunFinished(Event, tag="run_finished"):
+    state: GameState
+    levels: int
+    win_levels: int
+    actions: int
+    transitions: int
+    reason: str
+
+
+def ticks(animation: Sequence[Grid]) -> Iterator[Tick]:
+    """Each frame whole or, where that is shorter, as the cells that differ from the frame before."""
+    for index, grid in enumerate(animation):
+        changed = differing_cells(animation[index - 1], grid)
+        if index and 4 * len(changed) < len(grid):
+            yield {"d": [[x, y, grid[y * SIDE + x]] for x, y in changed]}
+        else:
+            yield {"g": grid_rows(grid)}

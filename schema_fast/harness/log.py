@@ -1,0 +1,120 @@
+"""The append-only log of a run."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from schema_fast.core.errors import InputError
+from schema_fast.core.events import LOG_NAME
+from schema_fast.engine.results import EngineName
+from schema_fast.harness.events import FORMAT_VERSION, Event
+
+type Listener = Callable[[Event], None]
+
+TORN_NAME = "events.torn"
+
+
+class _Row(msgspec.Struct):
+    """What resuming needs of any row."""
+
+    kind: str
+    seq: int
+    turn: int | None = None
+    format_version: int | None = None
+    game_id: str | None = None
+    seed: int = 0
+    engine: EngineName | None = None
+
+
+class Past(msgspec.Struct):
+    """What a log says of its run, apart from the trace. `intact` counts the bytes of its whole rows."""
+
+    game_id: str | None = None
+    seed: int = 0
+    seq: int = 0
+    turn: int = 0
+    engine: EngineName | None = None
+    opened: bool = False
+    intact: int = 0
+
+
+def read_past(folder: Path) -> Past:
+    path, past = folder / LOG_NAME, Past()
+    try:
+        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    for number, line in enumerate(lines, 1):
+        try:
+            row = msgspec.json.decode(line, type=_Row)
+        except ValueError as error:
+            if number > 1 and not line.endswith(b"\n"):
+                break  # The writer was killed in the middle of this row.
+            raise InputError(f"{path}, line {number}: {error}") from None
+        if number == 1:
+            if row.format_version != FORMAT_VERSION or row.game_id is None:
+                raise InputError(f"{path} is not a run in format {FORMAT_VERSION}, so it cannot be resumed")
+            past.game_id, past.seed = row.game_id, row.seed
+        if row.kind == "search_finished":
+            past.engine = row.engine
+        past.opened |= row.kind == "turn_started"
+        past.seq, past.turn = row.seq, row.turn or past.turn
+        past.intact += len(line)
+    return past
+
+
+class Log:
+    """Holds the run's lock until it is closed. An old log is left untouched until the first `append`."""
+
+    def __init__(self, folder: Path, listener: Listener | None = None) -> None:
+        self._folder, self._listener = folder, listener
+        self._file = (folder / LOG_NAME).open("a+b")
+        try:
+            self._lock()
+            self.past = read_past(folder)
+        except BaseException:
+            self.close()
+            raise
+        self._seq = self.past.seq
+
+    def append(self, event: Event) -> None:
+        """The row is on the disk when this returns."""
+        if self._seq == self.past.seq:
+            self._mend_last_row()
+        self._seq += 1
+        fields = msgspec.to_builtins(event)
+        row = {"kind": fields["kind"], "seq": self._seq, "ts": time.time(), **fields}
+        # An LLM can send half of a surrogate pair, which strict JSON readers refuse.
+        line = json.dumps(row, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
+        self._file.write(line + b"\n")
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        if self._listener:
+            self._listener(event)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _lock(self) -> None:
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"the run in {self._folder} is being played by another process") from None
+
+    def _mend_last_row(self) -> None:
+        """Sets an unfinished row aside, so that the next one starts on a line of its own."""
+        if not self.past.intact:
+            return
+        self._file.seek(self.past.intact - 1)
+        ending, torn = self._file.read(1), self._file.read()
+        if torn:
+            with (self._folder / TORN_NAME).open("ab") as aside:
+                aside.write(torn + b"\n")
+            self._file.truncate(self.past.intact)
+        if ending != b"\n":
+            self._file.write(b"\n")

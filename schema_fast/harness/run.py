@@ -1,0 +1,133 @@
+"""A run: one game played in one folder, over any number of sittings."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+
+from schema_fast.core.errors import InputError
+from schema_fast.core.events import read_trace
+from schema_fast.core.score import actions_per_level, game_score
+from schema_fast.core.trace import Trace
+from schema_fast.engine.results import EngineName
+from schema_fast.games.catalogue import Listing
+from schema_fast.games.game import GameState
+from schema_fast.harness.events import FORMAT_VERSION, Notice, RunFinished, RunStarted
+from schema_fast.harness.gate import Gate
+from schema_fast.harness.log import Listener, Log
+from schema_fast.harness.settings import Settings
+from schema_fast.harness.theory import Theory
+from schema_fast.harness.workspace import WORKSPACE_NAME, Workspace
+
+RUNS = Path("runs")
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """`score` is None for a game without baselines, and `engine` if the run never searched."""
+
+    game: str
+    state: GameState
+    levels: int
+    win_levels: int
+    actions: int
+    level_actions: list[int]
+    score: float | None
+    engine: EngineName | None
+    run: str
+    reason: str
+
+    @property
+    def won(self) -> bool:
+        return self.state == "WIN"
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    listing: Listing
+    settings: Settings
+    log: Log
+    trace: Trace
+    workspace: Workspace
+    theory: Theory
+    gate: Gate
+
+    def finish(self, reason: str) -> Result:
+        frame, actions = self.gate.frame, len(self.trace.steps)
+        self.log.append(RunFinished(frame.state, frame.level, frame.win_levels, actions, actions, reason))
+        level_actions, baselines = actions_per_level(self.trace), self.listing.baselines
+        scored = len(baselines) >= max(1, len(level_actions))
+        return Result(
+            game=self.listing.id,
+            state=frame.state,
+            levels=frame.level,
+            win_levels=frame.win_levels,
+            actions=actions,
+            level_actions=level_actions,
+            score=game_score(level_actions, baselines) if scored else None,
+            engine=self.theory.search_engine,
+            run=str(self.folder),
+            reason=reason,
+        )
+
+
+@contextmanager
+def open_run(
+    listing: Listing, folder: Path | None, settings: Settings, listener: Listener | None = None
+) -> Iterator[Run]:
+    """Starts a run, or resumes the one in `folder`."""
+    game = listing.open()
+    with ExitStack() as stack:
+        try:
+            folder = folder or _new_folder(listing)
+            folder.mkdir(parents=True, exist_ok=True)
+            log = stack.enter_context(closing(Log(folder, listener)))
+            _check_same_game(log, listing, folder)
+            workspace = Workspace(folder / WORKSPACE_NAME)
+        except OSError as error:
+            raise InputError(f"cannot keep a run in {folder or RUNS}: {error.strerror}") from None
+        trace = read_trace(folder) if log.past.opened else Trace(game.frame.grid, game.frame.level)
+        theory = Theory(workspace, folder / "models", trace, log, settings.engine)
+        stack.callback(theory.close)
+        gate = Gate(game, trace, log, theory, settings.max_actions)
+        provider, _, model = (settings.llm or "").partition(":")
+        log.append(
+            RunStarted(
+                format_version=FORMAT_VERSION,
+                run_id=folder.resolve().name,
+                game_id=listing.id,
+                seed=listing.seed,
+                provider=provider or None,
+                model=model or None,
+                max_actions=settings.max_actions,
+                win_levels=gate.frame.win_levels,
+                resumed=log.past.opened,
+                resumed_transitions=len(trace.steps),
+            )
+        )
+        gate.start_turn()
+        baselines, levels = len(listing.baselines), gate.frame.win_levels
+        if baselines not in (0, levels):
+            log.append(
+                Notice(f"{listing.id} has {levels} levels and {baselines} baselines: distrust its score")
+            )
+        yield Run(folder, listing, settings, log, trace, workspace, theory, gate)
+
+
+def _new_folder(listing: Listing) -> Path:
+    RUNS.mkdir(exist_ok=True)
+    prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{Path(listing.id).name}-"
+    return RUNS / Path(tempfile.mkdtemp(prefix=prefix, dir=RUNS)).name
+
+
+def _check_same_game(log: Log, listing: Listing, folder: Path) -> None:
+    past = log.past
+    if past.game_id is not None and (past.game_id, past.seed) != (listing.id, listing.seed):
+        raise InputError(
+            f"{folder} holds a run of {past.game_id} with seed {past.seed}, "
+            f"not of {listing.id} with seed {listing.seed}"
+        )

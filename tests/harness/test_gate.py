@@ -1,0 +1,103 @@
+import pytest
+
+from schema_fast.core.actions import Action
+from schema_fast.core.errors import InputError
+from schema_fast.engine.results import SearchOptions
+from schema_fast.harness.errors import Refusal
+from tests.harness.helpers import MODEL, WRONG_MODEL, certify, commit, rows
+
+
+def test_one_action_needs_no_model_and_several_need_a_certificate(run):
+    assert commit(run, "4").counterexample is None
+    with pytest.raises(Refusal, match="needs a certified model"):
+        commit(run, "4 4")
+    certify(run)
+    assert commit(run, "4 4").steps[-1].outcome.level_up
+
+
+def test_the_first_difference_drops_the_rest_and_is_returned(run):
+    certify(run, WRONG_MODEL)
+    result = commit(run, "4 4 3 3")
+    assert (len(run.trace.steps), result.dropped) == (2, [Action(3), Action(3)])
+    assert (result.counterexample.index, result.counterexample.action) == (1, Action(4))
+    [logged] = rows(run.folder, "model_mispredicted")
+    assert (logged["predicted"][0][:4], logged["actual"][0][:4]) == ([5, 5, 5, 8], [5, 5, 8, 5])
+    assert run.theory.backtest().mismatches == [1]
+    assert not run.theory.certified
+
+
+def test_a_single_action_is_checked_even_by_an_uncertified_or_broken_model(run):
+    run.workspace.write("world_model.py", "def step(grid, action, x, y): return grid")
+    assert commit(run, "4").counterexample.index == 0
+    run.workspace.write("world_model.py", "def (")
+    assert commit(run, "4").counterexample.predicted.error
+
+
+@pytest.mark.parametrize(("plan", "taken"), [("4 4 4 4 4", 3), ("4 1 4", 2)])
+def test_a_plan_ends_with_its_level(run, plan, taken):
+    certify(run)
+    result = commit(run, plan)
+    assert (len(result.steps), result.counterexample) == (taken, None)
+
+
+def test_a_plan_on_which_the_model_raises_costs_no_action(run):
+    certify(run, MODEL.replace("if action == 4:", "if 1 // (at - 1):"))
+    with pytest.raises(Refusal, match=r"action 2 of the plan: .*ZeroDivisionError"):
+        commit(run, "4 4 4")
+    assert not run.trace.steps
+
+
+@pytest.mark.parametrize(
+    ("before", "plan", "message"),
+    [
+        ("", [], "no actions"),
+        ("", [Action(4), Action(7)], "action 7 is not legal"),
+        ("", [Action(6, 64, 0)], "off the grid"),
+        ("", [Action(0)], "restarts the whole game"),
+        ("4 4 4", [Action(0)], "restarts the whole game"),
+        ("4 0", [Action(0)], "restarts the whole game"),
+        ("4", [Action(0), Action(4)], "by itself"),
+        ("1", [Action(4)], "only a RESET"),
+        ("4 4 4 4 4 4", [Action(0)], "the game is won"),
+    ],
+)
+def test_a_refused_plan_does_nothing(run, before, plan, message):
+    for action in before.split():
+        commit(run, action)
+    frame, logged = run.gate.frame, rows(run.folder)
+    with pytest.raises(InputError, match=message):
+        run.gate.commit_actions(plan, "a test")
+    assert (run.gate.frame, rows(run.folder)) == (frame, logged)
+
+
+def test_a_reset_after_a_loss_keeps_the_levels_and_is_charged(run):
+    for action in (4, 4, 4, 1, 0, 4, 4, 4):
+        commit(run, str(action))
+    result = run.finish("done")
+    assert (result.state, result.level_actions) == ("WIN", [3, 5])
+    assert result.score == pytest.approx((100 + 2 * 36) / 3)
+
+
+def test_the_limit_on_actions_cuts_a_plan_short(sitting):
+    with sitting(max_actions=2) as run:
+        certify(run)
+        assert commit(run, "4 4 4").dropped == [Action(4)]
+        with pytest.raises(Refusal, match="limit of 2 actions"):
+            commit(run, "4")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda run: commit(run, "4"),
+        lambda run: (run.workspace.folder / "world_model.py").write_text(MODEL + "# edited"),
+        lambda run: (run.workspace.folder / "world_model.py").unlink(),
+    ],
+    ids=["action", "edit", "removal"],
+)
+def test_any_change_voids_the_certificate(run, change):
+    certify(run)
+    assert run.theory.search(SearchOptions()).plan == [Action(4)] * 3
+    change(run)
+    with pytest.raises(Refusal, match="needs a certified model"):
+        run.theory.search(SearchOptions())
