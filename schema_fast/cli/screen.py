@@ -1,0 +1,126 @@
+"""Shows a run as it is played: a line for each thing that happens, over the grid in colour."""
+
+import sys
+import time
+from itertools import batched, groupby
+from textwrap import shorten
+from typing import Self
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.style import Style
+from rich.text import Text
+
+from schema_fast.cli.output import printable, warn
+from schema_fast.core.grid import grid_from_rows
+from schema_fast.games.catalogue import BUNDLED
+from schema_fast.harness import events
+from schema_fast.harness.perception import show
+from schema_fast.harness.run import Result
+
+# The colours in which ARC-AGI-3 shows its games.
+PALETTE = (
+    *("#ffffff", "#cccccc", "#999999", "#666666", "#333333", "#000000", "#e53aa3", "#ff7bcc"),
+    *("#f93c31", "#1e93ff", "#88d8f1", "#ffdc00", "#ff851b", "#921231", "#4fcc30", "#a356d6"),
+)
+_STYLES = [[Style(color=upper, bgcolor=lower) for lower in PALETTE] for upper in PALETTE]
+_SECONDS_PER_FRAME = 0.02
+_LINE_WIDTH = 300
+
+
+class Screen:
+    """A quiet one leaves standard output alone, and passes on only the notices."""
+
+    def __init__(self, *, quiet: bool) -> None:
+        self._console = Console(file=sys.stdout, quiet=quiet, markup=False, emoji=False, highlight=False)
+        self._in_colour = not quiet and self._console.color_system is not None and not self._console.no_color
+        self._live = Live(console=self._console, auto_refresh=False, transient=True)
+        self._rows: events.Rows = []
+        self._win_levels = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def follow(self, event: events.Event) -> None:
+        match event:
+            case events.Notice():
+                warn(f"note: {event.text}")
+            case events.TurnStarted():
+                self._win_levels = event.win_levels
+                self._draw(event.grid, event.level, event.env_step)
+            case events.ActionTaken():
+                self._draw(event.grid, event.level, event.step_index + 1)
+        if line := _describe(event):
+            self._say(line)
+
+    def conclude(self, result: Result) -> None:
+        grid = _picture(self._rows) if self._in_colour else show(grid_from_rows(self._rows))
+        self._console.print(grid, soft_wrap=True)
+        verdict = "WIN" if result.won else f"Not won: {result.reason}"
+        self._say(verdict, "bold green" if result.won else "bold red")
+        self._say(f"{result.levels} of {result.win_levels} levels in {result.actions} actions")
+        if result.score is None:
+            self._say("No score: the game has no baseline")
+        else:
+            baseline = "the shortest solutions" if result.game in BUNDLED else "the game's human baseline"
+            self._say(f"Score {result.score:.1f} of 100, against {baseline}", "bold")
+        self._say(f"The run is in {result.run}")
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._console.print(Text(printable(text), style), soft_wrap=True)
+
+    def _draw(self, rows: events.Rows, level: int, actions: int) -> None:
+        self._rows = rows
+        if self._in_colour and self._console.is_interactive:
+            status = Text(f"{level} of {self._win_levels} levels, {actions} actions", "bold")
+            self._live.start()
+            self._live.update(Group(status, _picture(rows)), refresh=True)
+            time.sleep(_SECONDS_PER_FRAME)  # A plan would otherwise be over too soon to see.
+
+
+def _picture(rows: events.Rows) -> Text:
+    """Two cells to a character, which makes them about square."""
+    lines = []
+    for upper_row, lower_row in batched(rows, 2):
+        line = Text()
+        for (upper, lower), run in groupby(zip(upper_row, lower_row, strict=True)):
+            line.append("▀" * len(list(run)), _STYLES[upper][lower])
+        lines.append(line)
+    return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+
+def _describe(event: events.Event) -> str | None:
+    match event:
+        case events.RunStarted(resumed=True):
+            return f"Resuming {event.game_id} after {event.resumed_transitions} actions"
+        case events.RunStarted():
+            return f"Playing {event.game_id}, which has {event.win_levels} levels, as run {event.run_id}"
+        case events.BacktestFinished(mismatches=[]):
+            return f"  backtest  certified on {event.transitions:,} transitions"
+        case events.BacktestFinished():
+            return f"  backtest  {len(event.mismatches):,} of {event.transitions:,} transitions do not match"
+        case events.SearchFinished():
+            found = f"no plan ({event.outcome})" if event.plan is None else f"{len(event.plan)} actions"
+            return (
+                f"  search    {found} from {event.states:,} states in {event.seconds:.3f} s ({event.engine})"
+            )
+        case events.ActionTaken(level_up=True):
+            return f"Levels cleared: {event.level}, after {event.step_index + 1} actions"
+        case events.ActionTaken(dead=True):
+            return f"Lost the level after {event.step_index + 1} actions"
+        case events.ModelMispredicted():
+            return f"  refuted   at step {event.step_index}: {_brief(event.surprise)}"
+        case events.LlmReplied() if event.text:
+            return f"  LLM       {_brief(event.text)}"
+        case events.ToolStarted():
+            return f"  tool      {_brief(event.name)}"
+        case events.ToolFinished(is_error=True):
+            return f"  error     {_brief(event.output)}"
+    return None
+
+
+def _brief(text: str) -> str:
+    return shorten(text, _LINE_WIDTH)
