@@ -1,3 +1,155 @@
+// schema_fast._core, whose types are in _core.pyi.
 #include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
 
-PYBIND11_MODULE(_core, module) { module.doc() = "The native runtime and engine."; }
+#include "engine/bfs.h"
+#include "engine/status.h"
+#include "python/model_kernel.h"
+#include "runtime/natives.h"
+
+namespace py = pybind11;
+using namespace sf;
+
+namespace pybind11::detail {
+
+template <>
+struct type_caster<sf_action> {
+  using Parts = std::tuple<int16_t, std::optional<int16_t>, std::optional<int16_t>>;
+  PYBIND11_TYPE_CASTER(sf_action, const_name("Action"));
+
+  bool load(handle source, bool) {
+    auto [id, x, y] = source.cast<Parts>();
+    value = {id, x.value_or(SF_NO_POINT), y.value_or(SF_NO_POINT)};
+    return true;
+  }
+
+  static handle cast(sf_action action, return_value_policy, handle) {
+    return pybind11::cast(action.x == SF_NO_POINT ? Parts{action.id, {}, {}}
+                                                  : Parts{action.id, action.x, action.y})
+        .release();
+  }
+};
+
+}  // namespace pybind11::detail
+
+namespace {
+
+PackedFrame frame_from(std::string_view grid) {
+  if (grid.size() != SF_CELLS) throw py::value_error("a grid is 4,096 bytes");
+  return pack_frame(reinterpret_cast<sf_grid>(grid.data()));
+}
+
+// Turns the kernel's giving up into the error behind it.
+template <class Job>
+auto with_kernel(ModelKernel& kernel, Job job) {
+  try {
+    auto result = job();
+    kernel.rethrow();
+    return result;
+  } catch (const Aborted&) {
+    kernel.rethrow();
+    throw;
+  }
+}
+
+void bind_runtime(py::module_& module) {
+  module.def("natives", [] {
+    std::vector<std::string_view> names;
+    for (const Native& native : natives()) names.push_back(native.name);
+    return names;
+  });
+  module.def("builtin_classes", [] {
+    return std::vector<std::string>(kBuiltinClassNames, kBuiltinClassNames + kBuiltinClasses);
+  });
+  module.attr("CODE_SIZE") = sizeof(Code);
+  py::register_exception<Disagreement>(module, "Disagreement");
+  py::register_exception<ModelFailed>(module, "ModelFailed");
+}
+
+void bind_results(py::module_& module) {
+  py::class_<Position>(module, "Position");
+  py::class_<Predicted>(module, "Predicted")
+      .def_property_readonly("grid",
+                             [](const Predicted& self) -> py::object {
+                               if (!self.grid) return py::none();
+                               return py::bytes(reinterpret_cast<const char*>(self.grid->data()),
+                                                self.grid->size());
+                             })
+      .def_readonly("flags", &Predicted::flags)
+      .def_readonly("error", &Predicted::error);
+  py::class_<Backtest>(module, "Backtest")
+      .def_readonly("transitions", &Backtest::transitions)
+      .def_readonly("mismatches", &Backtest::mismatches)
+      .def_readonly("details", &Backtest::details)
+      .def_readonly("win_condition_mismatches", &Backtest::win_condition_mismatches)
+      .def_readonly("stopped_early", &Backtest::stopped_early);
+  py::class_<Search>(module, "Search")
+      .def_readonly("outcome", &Search::outcome)
+      .def_readonly("plan", &Search::plan)
+      .def_readonly("optimal", &Search::optimal)
+      .def_readonly("states", &Search::states)
+      .def_readonly("transitions", &Search::transitions)
+      .def_readonly("depth", &Search::depth)
+      .def_readonly("errors", &Search::errors)
+      .def_readonly("first_error", &Search::first_error);
+}
+
+struct BoundBfs {
+  ModelKernel& kernel;
+  Bfs bfs;
+};
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  bind_runtime(module);
+  bind_results(module);
+
+  py::class_<Trace>(module, "Trace")
+      .def(
+          py::init([](std::string_view grid, int32_t level) { return Trace{level, {}, {frame_from(grid)}}; }))
+      .def("append", [](Trace& self, sf_action action, std::string_view grid, int32_t level, uint32_t flags) {
+        self.frames.push_back(frame_from(grid));
+        self.steps.push_back({action, level, flags});
+      });
+
+  py::class_<ModelKernel>(module, "Kernel")
+      .def(py::init<py::object, bool>(), py::arg("linker"), py::arg("is_checked") = true)
+      .def("state_of",
+           [](ModelKernel& self, const Predicted& predicted) { return self.fetch_state(predicted.state); })
+      .def("backtest",
+           [](ModelKernel& self, const Trace& trace) {
+             return with_kernel(self, [&] { return backtest(self.interface(), trace); });
+           })
+      .def("position_after",
+           [](ModelKernel& self, const Trace& trace) {
+             return with_kernel(self, [&] { return position_after(self.interface(), trace); });
+           })
+      .def("simulate",
+           [](ModelKernel& self, const Position& start, const std::vector<sf_action>& actions) {
+             return with_kernel(self, [&] { return simulate(self.interface(), start, actions); });
+           })
+      .def("start_branching", &ModelKernel::start_branching)
+      .def("written_global", &ModelKernel::written_global)
+      .def_readonly("native_steps", &ModelKernel::native_steps)
+      .def_readonly("fallbacks", &ModelKernel::fallbacks)
+      .def_readonly("reasons", &ModelKernel::reasons)
+      .def_readonly("checking_seconds", &ModelKernel::checking_seconds)
+      .def_readonly("entering_seconds", &ModelKernel::entering_seconds);
+
+  py::class_<BoundBfs>(module, "Bfs")
+      .def(py::init([](ModelKernel& kernel, const Position& start,
+                       const std::optional<std::vector<sf_action>>& actions) {
+             return new BoundBfs{kernel, {kernel.interface(), start, actions}};
+           }),
+           py::keep_alive<1, 2>())
+      .def("run",
+           [](BoundBfs& self, size_t depth, double seconds, size_t bytes) {
+             return with_kernel(self.kernel, [&] {
+               return self.bfs.run({depth, seconds, bytes, [&self] { return self.kernel.bytes(); }});
+             });
+           })
+      .def("is_repeatable", [](BoundBfs& self, size_t nodes, double seconds) {
+        return with_kernel(self.kernel, [&] { return self.bfs.is_repeatable(nodes, seconds); });
+      });
+}

@@ -1,1 +1,39 @@
 """The Schema method for ARC-AGI-3, with world models compiled to native code."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from schema_fast.agents.play import play as play
+    from schema_fast.api import backtest as backtest
+    from schema_fast.api import compile_model as compile_model
+    from schema_fast.api import search as search
+    from schema_fast.core.actions import Action as Action
+    from schema_fast.core.actions import parse_actions as parse_actions
+    from schema_fast.core.errors import InputError as InputError
+    from schema_fast.core.errors import ModelError as ModelError
+    from schema_fast.core.events import read_trace as read_trace
+    from schema_fast.engine.model import WorldModel as WorldModel
+    from schema_fast.engine.results import SearchOptions as SearchOptions
+
+# Imported on first use, so that a worker or a builder starts without the host's modules.
+_HOMES = {
+    "Action": "core.actions",
+    "InputError": "core.errors",
+    "ModelError": "core.errors",
+    "SearchOptions": "engine.results",
+    "WorldModel": "engine.model",
+    "backtest": "api",
+    "compile_model": "api",
+    "parse_actions": "core.actions",
+    "play": "agents.play",
+    "read_trace": "core.events",
+    "search": "api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -36,15 +36,16 @@ class _ActionTaken(msgspec.Struct):
     win: bool | None = None
 
 
-def read_trace(path: Path) -> Trace:
+def read_trace(path: Path | str) -> Trace:
     """`path` is a log, plain or gzipped, or the folder of a run."""
+    path = Path(path)
     if path.is_dir():
         path /= LOG_NAME
     trace: Trace | None = None
     for number, line in _lines(path):
         try:
             trace = _extend(trace, line)
-        except ValueError as error:
+        except (ValueError, msgspec.DecodeError) as error:
             # A writer that was killed leaves its last row unfinished.
             torn = not line.endswith("\n") and type(error) is msgspec.DecodeError and trace is not None
             if not torn:
@@ -59,7 +60,9 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
             yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
-        raise InputError(f"cannot read the trace {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(
+            f"cannot read the trace {path}: {getattr(error, 'strerror', None) or error}"
+        ) from None
 
 
 def _extend(trace: Trace | None, line: str) -> Trace | None:

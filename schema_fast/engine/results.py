@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from schema_fast.compiler.manifest import Obstacle
 from schema_fast.core.actions import Action
-from schema_fast.core.grid import Grid
-from schema_fast.core.trace import Outcome
+from schema_fast.core.grid import SIDE, Grid, differing_cells
+from schema_fast.core.trace import Outcome, Step
 
 EngineChoice = Literal["auto", "native", "python"]
 EngineName = Literal["native", "numba", "python"]
@@ -20,6 +21,21 @@ class Prediction(Struct, frozen=True):
     grid: Grid | None
     outcome: Outcome = Outcome()
     error: str | None = None
+
+
+def difference(prediction: Prediction, step: Step) -> str | None:
+    """In words, why a backtest would count the step as a mismatch; None if it would not."""
+    if prediction.grid is None:
+        return prediction.error
+    expected, real = prediction.outcome, step.outcome
+    if (expected.clears, expected.dead) != (real.clears, real.dead):
+        return f"the model predicted that {expected}, but {real}"
+    if real != Outcome() or prediction.grid == step.grid:
+        return None
+    cells = differing_cells(prediction.grid, step.grid)
+    x, y = cells[0]
+    count = "1 cell differs" if len(cells) == 1 else f"{len(cells)} cells differ, the first"
+    return f"{count} at x={x}, y={y}: predicted {prediction.grid[y * SIDE + x]}, but it is {step.grid[y * SIDE + x]}"
 
 
 class Mismatch(Struct, frozen=True):
@@ -49,6 +65,10 @@ class Backtest(Report, kw_only=True):
     mismatches: list[int]
     details: list[Mismatch]
     win_condition_mismatches: list[int]
+    stopped_early: bool
+    """The model timed out too often, so the steps after the last mismatch were not checked."""
+    init_seconds: float
+    """The part of `seconds` that went on init_state, and on handing its results to the kernel."""
 
     @property
     def green(self) -> bool:
@@ -64,6 +84,7 @@ class SearchOptions(Struct, frozen=True, kw_only=True):
     max_depth: int | None = None
     seconds: float = 60.0
     memory: int = 2 << 30
+    threads: int | None = None
 
 
 class Search(Report, kw_only=True):
@@ -76,3 +97,13 @@ class Search(Report, kw_only=True):
     depth: int
     errors: int
     first_error: str | None
+
+
+class Compilation(Struct, kw_only=True):
+    """`engine` is "python" if every step would meet one of the `obstacles`."""
+
+    engine: EngineName
+    functions: list[str]
+    obstacles: list[Obstacle]
+    compile_seconds: float
+    cpp: str | None

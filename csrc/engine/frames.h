@@ -1,0 +1,36 @@
+// Grids at four bits a cell, and their comparison with predictions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernel.h"
+
+namespace sf {
+
+using Cells = std::array<uint8_t, SF_CELLS>;
+
+// Byte x holds cell x, and cell x + 32 above it, so packing takes no shuffles.
+struct PackedRow {
+  uint64_t words[SF_SIDE / 16];
+  bool operator==(const PackedRow&) const = default;
+};
+
+using PackedFrame = std::array<PackedRow, SF_SIDE>;
+
+PackedRow pack_row(const uint8_t* cells);
+void unpack_row(const PackedRow& row, uint8_t* cells);
+PackedFrame pack_frame(sf_grid grid);
+void unpack_frame(const PackedFrame& frame, uint8_t* cells);
+
+struct Difference {
+  uint64_t rows;  // Bit y is set if row y differs.
+  bool has_only_colours;
+};
+
+Difference compare_rows(const sf_prediction& prediction, sf_grid grid);
+Cells cells_of(const sf_prediction& prediction);
+
+inline constexpr const char* kNotColours = "the predicted grid holds a number that is not a colour, 0 to 15";
+
+}  // namespace sf

@@ -1,0 +1,85 @@
+// A world model behind kernel.h. Compiled code answers what it can, and CPython the rest.
+//
+// Both sides have their own copy of the model's globals. When CPython changes its copy, the kernel's is made
+// again. When the kernel changes its own, CPython repeats those calls before it next has to answer.
+#pragma once
+
+#include <exception>
+#include <map>
+
+#include "cpython_model.h"
+#include "engine/frames.h"
+#include "native_model.h"
+#include "watch.h"
+
+namespace sf {
+
+// The two engines gave different answers to one call.
+struct Disagreement : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class ModelKernel {
+ public:
+  // `linker` is an engine.linker.Linker.
+  // Unless it `is_checked`, the kernel is never compared with CPython.
+  ModelKernel(py::object linker, bool is_checked);
+
+  const sf_kernel& interface() const { return interface_; }
+  // Throws whatever has made the kernel give up.
+  void rethrow() const {
+    if (abort_) std::rethrow_exception(abort_);
+  }
+
+  // From here on calls come in no meaningful order, so what the model writes to globals must not matter.
+  void start_branching();
+  // Since then: the line or the name of a global that was written to.
+  std::optional<py::object> written_global() const;
+
+  py::object fetch_state(sf_state state) { return bridge_.fetch_state(Value(state)); }
+  size_t bytes() const { return heap_.bytes(); }
+
+  size_t native_steps = 0, fallbacks = 0;
+  std::map<std::pair<int, std::string>, size_t> reasons;  // Of fallbacks, by line.
+  double checking_seconds = 0, entering_seconds = 0;
+
+ private:
+  struct KeptRequest {
+    Request request;
+    Cells grid;
+  };
+
+  template <class Call>
+  static sf_status guarded(void* self, Call call);
+
+  sf_status enter(int32_t level, sf_grid entry, sf_state* state);
+  sf_status answer(const Request& request);
+  sf_status fall_back(const Request& request);
+  sf_status check(const Request& request, sf_status native_status);
+  const char* error();
+  void load_globals();
+  void catch_up();
+
+  py::object linker_;
+  Heap heap_;
+  Bridge bridge_;
+  CPythonModel cpython_;
+  EntryPoints entries_;
+  sf_kernel interface_{};
+  Answer answer_;
+  sf_prediction ignored_;
+  std::exception_ptr abort_;
+
+  bool is_checked_;
+  bool is_native_ = false;
+  bool is_stale_ = false;
+  bool is_branching_ = false;
+  size_t reloads_ = 0, calls_until_reload_ = 0;
+  std::array<size_t, kEntries> calls_{}, next_check_{};
+  std::vector<KeptRequest> unrepeated_;
+  std::optional<Request> unexplained_;  // Raised natively, where errors have no message.
+  std::optional<Watch> watch_, branching_watch_;
+  int written_line_ = 0;
+};
+
+}  // namespace sf

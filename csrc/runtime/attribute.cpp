@@ -1,0 +1,197 @@
+#include <algorithm>
+
+#include "classes.h"
+#include "containers.h"
+#include "natives.h"
+
+namespace sf {
+namespace {
+
+bool takes_self(Value attribute) {
+  return attribute.is(Kind::Function) ||
+         (kind_of(attribute) == Kind::Native && native_of(attribute).is_method);
+}
+
+Value make_method(Value function, Value self) {
+  Method* method = make<Method>(Kind::Method, kNoClass);
+  method->function = function;
+  method->self = self;
+  return method;
+}
+
+// What a class's attribute gives when it is reached through `self`, or through the class if that is absent.
+Value bind_attribute(Value attribute, Value name, Value self, Class* cls) {
+  if (attribute.is(Kind::Opaque)) decline("a method or attribute that is not compiled");
+  if (self && takes_self(attribute)) return make_method(attribute, self);
+  if (kind_of(attribute) == Kind::Native && native_of(attribute).is_property) {
+    return self ? call(attribute, self) : attribute;
+  }
+  if (!attribute.is(Kind::Descriptor)) return attribute;
+  Descriptor* descriptor = attribute.as<Descriptor>();
+  if (descriptor->size == Descriptor::kStatic) return descriptor->getter;
+  if (descriptor->size == Descriptor::kClassMethod) return make_method(descriptor->getter, cls);
+  if (!self) decline("a property of a class itself");
+  if (descriptor->size == Descriptor::kField) return unpacked(self, descriptor->getter.integer());
+  Value value = call(descriptor->getter, self);
+  if (descriptor->size == Descriptor::kCachedProperty) insert(self, name, value);
+  return value;
+}
+
+Value through_super(Super* super, Value name) {
+  bool is_class = super->self.is(Kind::Class);
+  Class* cls = is_class ? super->self.as<Class>() : class_of(super->self);
+  const Value* after = std::ranges::find(cls->mro, super->cls);
+  while (after != cls->mro.end() && ++after != cls->mro.end()) {
+    if (Value attribute = lookup(after->as<Class>()->own, name)) {
+      return bind_attribute(attribute, name, is_class ? Value() : super->self, cls);
+    }
+  }
+  decline("this attribute of super()");
+}
+
+Value of_class(Class* cls, Value name) {
+  if (Value attribute = lookup(cls->attributes, name)) return bind_attribute(attribute, name, Value(), cls);
+  if (name == literal("__name__")) return cls->name;
+  decline("this attribute of a class");
+}
+
+// The runtime knows only some of the attributes of builtin types, and of the special ones of any type.
+bool is_certainly_missing(Value owner, Value name) {
+  if (text_of(name).starts_with('_') && text_of(name).ends_with('_')) return false;
+  if (owner == None) return true;
+  if (!is_model_object(owner)) return false;
+  return std::ranges::all_of(class_of(owner)->mro, [](Value base) {
+    return base.object()->size >= kBuiltinClasses || base.object()->size == kObject;
+  });
+}
+
+void set_guarded(Value owner, Value name, Value value) {
+  Class* cls = class_of(owner);
+  Value inherited = lookup(cls->attributes, name);
+  bool is_property =
+      inherited && inherited.is(Kind::Descriptor) && inherited.object()->size == Descriptor::kProperty;
+  if (cls->is_frozen || cls->members) decline("an assignment to a frozen object");
+  if (is_property) {
+    call(inherited.as<Descriptor>()->setter, owner, value);
+  } else if (!cls->slot_names || find_item(cls->slot_names, name) >= 0) {
+    insert(owner, name, value);
+  } else {
+    raise(kAttributeError);
+  }
+}
+
+Value checked_name(Value name) {
+  if (!name.is_str()) decline("an attribute name that is not a string");
+  return name;
+}
+
+// Properties may raise AttributeError too.
+Value attribute_or_absent(Value owner, Value name) {
+  try {
+    return find_attribute(owner, checked_name(name));
+  } catch (const Raised& raised) {
+    if (!is_instance(raised.exception, class_at(kAttributeError))) throw;
+    return Value();
+  }
+}
+
+}  // namespace
+
+Value find_attribute(Value owner, Value name) {
+  Kind kind = kind_of(owner);
+  if (kind == Kind::Instance) {
+    if (Value value = lookup(owner.as<Dict>(), name)) return value;
+  }
+  if (kind == Kind::Class) return of_class(owner.as<Class>(), name);
+  if (kind == Kind::Super) return through_super(owner.as<Super>(), name);
+  Class* cls = class_of(owner);
+  if (Value attribute = lookup(cls->attributes, name)) return bind_attribute(attribute, name, owner, cls);
+  if (name == literal("__class__")) return cls;
+  if (!is_certainly_missing(owner, name)) decline("this attribute or method");
+  return Value();
+}
+
+Value get_attribute_slowly(Value owner, Value name) {
+  Value value = find_attribute(owner, name);
+  if (!value) raise(kAttributeError);
+  return value;
+}
+
+void set_attribute(Value owner, Value name, Value value) {
+  if (kind_of(owner) != Kind::Instance) decline("an assignment to an attribute of this object");
+  if (owner.object()->flags & kGuarded) return set_guarded(owner, name, value);
+  insert(owner, name, value);
+}
+
+Value call_method_with(Value name, Items arguments, Value names) {
+  Value self = arguments[0];
+  Kind kind = kind_of(self);
+  if (kind != Kind::Class && kind != Kind::Super &&
+      !(kind == Kind::Instance && lookup(self.as<Dict>(), name))) {
+    Value attribute = lookup(class_of(self)->attributes, name);
+    if (attribute && attribute.is(Kind::Function)) return call_with(attribute, arguments, names);
+    if (attribute && takes_self(attribute)) return call_native(native_of(attribute), arguments, names);
+  }
+  return call_with(get_attribute_slowly(self, name), arguments.from(1), names);
+}
+
+Value make_super(Value cls, Value self) {
+  Super* super = make<Super>(Kind::Super, kNoClass);
+  super->cls = cls;
+  super->self = self;
+  return super;
+}
+
+Value call_get(Value name, Value receiver, Value key, Value otherwise) {
+  if (kind_of(receiver) == Kind::Dict)
+    return or_else(lookup(receiver.as<Dict>(), key), or_else(otherwise, None));
+  return otherwise ? call_method(name, Value(), receiver, key, otherwise)
+                   : call_method(name, Value(), receiver, key);
+}
+
+Value call_add(Value name, Value receiver, Value member) {
+  if (!receiver.is(Kind::Set)) return call_method(name, Value(), receiver, member);
+  set_add(receiver, member);
+  return None;
+}
+
+Value call_append(Value name, Value receiver, Value item) {
+  if (Kind kind = kind_of(receiver); is_list(kind)) {
+    push(receiver, item);
+  } else if (kind == Kind::Deque) {
+    deque_append(receiver.as<Deque>(), item);
+  } else {
+    return call_method(name, Value(), receiver, item);
+  }
+  return None;
+}
+
+Value call_pop(Value name, Value receiver) {
+  if (!is_list(kind_of(receiver))) return call_method(name, Value(), receiver);
+  return pop_at(receiver.as<List>(), position_in(-1, receiver.object()->size));
+}
+
+Value call_popleft(Value name, Value receiver) {
+  if (!receiver.is(Kind::Deque)) return call_method(name, Value(), receiver);
+  return deque_pop(receiver.as<Deque>(), position_in(0, receiver.object()->size));
+}
+
+namespace {
+
+const Natives kNatives = {
+    {"builtins.getattr", "owner name default? /",
+     [](Value owner, Value name, Value otherwise) {
+       return otherwise ? or_else(attribute_or_absent(owner, name), otherwise)
+                        : get_attribute(owner, checked_name(name));
+     }},
+    {"builtins.hasattr", "owner name /",
+     [](Value owner, Value name) { return boolean(!!attribute_or_absent(owner, name)); }},
+    {"builtins.setattr", "owner name value /",
+     [](Value owner, Value name, Value value) {
+       set_attribute(owner, checked_name(name), value);
+       return None;
+     }},
+};
+
+}  // namespace
+}  // namespace sf

@@ -1,0 +1,38 @@
+// Attributes and method calls.
+#pragma once
+
+#include "dict.h"
+#include "list.h"
+#include "set.h"
+
+namespace sf {
+
+SF_API Value get_attribute_slowly(Value owner, Value name);
+SF_API void set_attribute(Value owner, Value name, Value value);
+// The receiver is the first of `arguments`.
+SF_API Value call_method_with(Value name, Items arguments, Value names);
+SF_API Value make_super(Value cls, Value self);
+SF_API bool is_instance(Value value, Value classes);
+
+SF_INLINE Value get_attribute(Value owner, Value name) {
+  if (SF_LIKELY(owner.is(Kind::Instance))) {
+    Dict* instance = owner.as<Dict>();
+    if (uint32_t position = find_name(instance->keys, name)) return instance->values[position - 1];
+  }
+  return get_attribute_slowly(owner, name);
+}
+
+template <class... T>
+SF_INLINE Value call_method(Value name, Value names, T... values) {
+  Value arguments[] = {values...};
+  return call_method_with(name, {arguments, sizeof...(values)}, names);
+}
+
+// The commonest methods skip the lookup for the type that usually has them.
+SF_API Value call_get(Value name, Value receiver, Value key, Value otherwise = Value());
+SF_API Value call_add(Value name, Value receiver, Value member);
+SF_API Value call_append(Value name, Value receiver, Value item);
+SF_API Value call_pop(Value name, Value receiver);
+SF_API Value call_popleft(Value name, Value receiver);
+
+}  // namespace sf

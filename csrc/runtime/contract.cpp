@@ -1,0 +1,118 @@
+#include "contract.h"
+
+#include <cstring>
+
+#include "array/array.h"
+#include "classes.h"
+#include "containers.h"
+#include "lazy.h"
+#include "numbers.h"
+
+namespace sf {
+namespace {
+
+constexpr const char* kMalformedGrid = "a malformed grid";
+
+void point_rows(sf_prediction& prediction, const uint8_t* cells) {
+  for (size_t y = 0; y < SF_SIDE; ++y) prediction.rows[y] = cells + y * SF_SIDE;
+}
+
+const uint8_t* row_bytes(Value row) {
+  if (kind_of(row) == Kind::ByteList && row.object()->size == SF_SIDE) return row.as<List>()->bytes;
+  Items cells = items_of(row);
+  if (cells.size != SF_SIDE) decline(kMalformedGrid);
+  uint8_t* bytes = allocate_array<uint8_t>(SF_SIDE);
+  for (size_t x = 0; x < SF_SIDE; ++x) {
+    Value colour = cells[x].is_int() ? cells[x] : plain_number(cells[x]);
+    if (!colour.is_byte()) decline(kMalformedGrid);
+    bytes[x] = colour.integer();
+  }
+  return bytes;
+}
+
+void read_grid(Value grid, sf_prediction& prediction) {
+  if (grid.is(Kind::LazyGrid)) return point_rows(prediction, grid.as<Lazy>()->cells);
+  if (grid.is(Kind::Array)) {
+    Array* array = grid.as<Array>();
+    if (!array->buffer->is_narrow) array = cast(array, kInt64);
+    bool is_exact = grid.as<Array>()->dtype != kFloat64 ||
+                    !array_contains(as_array(array_compare(Cmp::Eq, array, grid)), False);
+    if (array->shape != Shape{2, {SF_SIDE, SF_SIDE}} || !array->buffer->is_narrow || !is_exact)
+      decline(kMalformedGrid);
+    return point_rows(prediction, elements<uint8_t>(array));
+  }
+  Items rows = items_of(grid);
+  if (rows.size != SF_SIDE) decline(kMalformedGrid);
+  for (size_t y = 0; y < SF_SIDE; ++y) {
+    bool is_plain = rows[y].is(Kind::ByteList) && rows[y].object()->size == SF_SIDE;
+    prediction.rows[y] = SF_LIKELY(is_plain) ? rows[y].as<List>()->bytes : row_bytes(rows[y]);
+  }
+}
+
+uint32_t read_flags(Value info) {
+  if (info.is(Kind::Opaque)) decline("this info");
+  if (kind_of(info) != Kind::Dict) return 0;
+  auto flag = [info](std::string_view name, uint32_t bit) {
+    Value value = lookup(info.as<Dict>(), literal(name));
+    return value && truth(value) ? bit : 0;
+  };
+  return flag("level_up", SF_LEVEL_UP) | flag("dead", SF_DEAD) | flag("win", SF_WIN);
+}
+
+// The int that `value` is, if it lies from 0 up to `limit`; otherwise -1.
+int16_t number_below(Value value, int64_t limit) {
+  Value number = plain_number(value);
+  return number.is_int() && number.integer() >= 0 && number.integer() < limit ? number.integer() : -1;
+}
+
+}  // namespace
+
+void read_prediction(Value result, Value state, sf_prediction& prediction) {
+  Items parts = result.is(Kind::Tuple) ? tuple_items(result) : Items{&result, 1};
+  if (!parts.size) decline(kMalformedGrid);
+  prediction.flags = parts.size > 1 ? read_flags(parts[1]) : 0;
+  read_grid(parts[0], prediction);
+  prediction.state = freeze(parts.size > 2 ? parts[2] : state).bits;
+}
+
+// An action is 3, (3,), (3, None, None) or (6, x, y), in a tuple or a list.
+bool MoveList::add_action(Value action) {
+  Kind kind = kind_of(action);
+  Items parts = is_list(kind) || is_tuple(kind) || kind == Kind::Array ? items_of(action) : Items{&action, 1};
+  if (parts.size != 1 && parts.size != 3) return false;
+  int16_t id = number_below(parts[0], SF_LAST_ACTION + 1);
+  if (id == SF_CLICK && parts.size == 3) {
+    int16_t x = number_below(parts[1], SF_SIDE), y = number_below(parts[2], SF_SIDE);
+    if (x < 0 || y < 0) return false;
+    actions_.push_back({id, x, y});
+    return true;
+  }
+  if (id <= SF_RESET || id == SF_CLICK || (parts.size == 3 && (parts[1] != None || parts[2] != None)))
+    return false;
+  actions_.push_back({id, SF_NO_POINT, SF_NO_POINT});
+  return true;
+}
+
+sf_moves MoveList::read(Value result) {
+  constexpr const char* kMalformedMove =
+      "a move that is not an action from 1 to 7, a click (6, x, y) on the grid, or a list of those";
+  actions_.clear();
+  ends_.clear();
+  for (Value move : items_of(result)) {
+    if (!add_action(move)) {
+      if (!is_list(kind_of(move)) || !move.object()->size) decline(kMalformedMove);
+      for (Value action : items_of(move)) {
+        if (!add_action(action)) decline(kMalformedMove);
+      }
+    }
+    ends_.push_back(actions_.size());
+  }
+  return {actions_.data(), ends_.data(), static_cast<uint32_t>(ends_.size())};
+}
+
+bool MoveList::operator==(const MoveList& other) const {
+  auto same = [](sf_action a, sf_action b) { return !std::memcmp(&a, &b, sizeof a); };
+  return ends_ == other.ends_ && std::ranges::equal(actions_, other.actions_, same);
+}
+
+}  // namespace sf

@@ -1,0 +1,30 @@
+// Reads what a model's functions return. Anything irregular is declined, for CPython to judge.
+#pragma once
+
+#include <vector>
+
+#include "kernel.h"
+#include "value.h"
+
+namespace sf {
+
+// `state` is the live one that the model was given.
+void read_prediction(Value result, Value state, sf_prediction& prediction);
+
+class MoveList {
+ public:
+  sf_moves read(Value result);
+  bool operator==(const MoveList& other) const;
+
+ private:
+  bool add_action(Value action);
+
+  std::vector<sf_action> actions_;
+  std::vector<uint32_t> ends_;
+};
+
+inline Value point_value(int16_t coordinate) {
+  return coordinate == SF_NO_POINT ? None : small_int(coordinate);
+}
+
+}  // namespace sf

@@ -1,0 +1,80 @@
+// All the memory of one kernel. The arena holds, from the bottom, the level's classes and globals, and
+// then whatever the present transition has made. Strings and terms last as long as the heap.
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "context.h"
+#include "set_cache.h"
+#include "string_table.h"
+#include "terms.h"
+
+namespace sf {
+
+struct Class;
+
+struct Heap {
+  explicit Heap(Strings::Hasher hasher) : strings(hasher) {}
+  ~Heap();
+
+  // Makes this the calling thread's heap, with an empty arena above what has been kept.
+  void begin_transition();
+  // Makes everything in the arena outlast the transition.
+  void keep_all();
+  // Keeps what the transition stored in globals. Declines if that cannot be kept.
+  void keep_written();
+  // Empties the arena, but for a new set of the builtin classes.
+  void drop_globals();
+  bool is_crowded() const { return base > arena.begin() + arena.size() / 2; }
+  size_t bytes() const {
+    return terms.bytes() + strings.bytes() + set_cache.bytes() + (base - arena.begin());
+  }
+
+  static constexpr size_t kArenaBytes = 256 << 20;
+  // A fraction of a second of native work, and many seconds of CPython's.
+  static constexpr int64_t kFuel = 100'000'000;
+
+  Pages arena{kArenaBytes, Pages::Use::kSome};
+  char* base = arena.begin();  // The end of what has been kept.
+  std::vector<Value> slots;
+
+  Strings strings;
+  Terms terms;
+  SetCache set_cache;
+
+  std::vector<Class*> classes;
+  // Functions, classes and enum members are stored in states by number.
+  std::vector<Value> atoms;
+  std::unordered_map<const Object*, uint32_t> atom_numbers;
+
+  // Of the present transition.
+  std::vector<Value> aliases;
+  std::vector<Value> written;
+  int first_write_line = 0;
+  bool hashed_an_address = false;
+  int nesting = 0;
+};
+
+inline Heap& heap() { return *context.heap; }
+
+// Bounds the runtime's own recursion into data, which may be cyclic.
+class Nested {
+ public:
+  Nested() {
+    if (heap().nesting >= kLimit) decline("data that is nested this deeply");
+    spend(1);
+    ++heap().nesting;
+  }
+  ~Nested() { --heap().nesting; }
+
+ private:
+  static constexpr int kLimit = 100;
+};
+
+inline Value make_str(std::string_view text) { return heap().strings.intern(text); }
+inline Value literal(std::string_view text) { return heap().strings.literal(text); }
+inline std::string_view text_of(Value string) { return {str_of(string)->text(), str_of(string)->size}; }
+
+}  // namespace sf

@@ -1,0 +1,29 @@
+// Strings are interned, so equal ones are the same word.
+#pragma once
+
+#include "context.h"
+
+namespace sf {
+
+struct Str {
+  int64_t hash;  // CPython's.
+  uint32_t size;
+  bool is_ascii;  // Otherwise the text is UTF-8, and only whole-string operations are native.
+  bool is_kept;   // It outlasts the transition that made it.
+
+  const char* text() const { return reinterpret_cast<const char*>(this + 1); }
+};
+
+SF_INLINE const Str* str_of(Value value) { return reinterpret_cast<const Str*>(value.bits - 6); }
+
+// One field of an f-string. `conversion` is 's', 'r' or 0.
+SF_API Value format_field(Value value, int conversion, Value specification);
+SF_API Value concatenate(Items strings);
+
+template <class... T>
+SF_INLINE Value join_fields(T... fields) {
+  Value strings[] = {fields...};
+  return concatenate({strings, sizeof...(fields)});
+}
+
+}  // namespace sf

@@ -1,0 +1,50 @@
+// Zeroed memory straight from the system, which goes straight back to it.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <new>
+#include <utility>
+
+namespace sf {
+
+class Pages {
+ public:
+  enum class Use { kAll, kSome };
+
+  Pages() = default;
+  // Faulting pages in together is several times cheaper than touching them one by one.
+  Pages(size_t bytes, Use use) : size_(bytes) {
+    void* start =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) throw std::bad_alloc();
+    start_ = static_cast<char*>(start);
+    if (use == Use::kSome) return;
+    if (bytes >= kHugePage) madvise(start, bytes, MADV_HUGEPAGE);
+    madvise(start, bytes, kPopulateWrite);
+  }
+  Pages(Pages&& other) noexcept { *this = std::move(other); }
+  Pages& operator=(Pages&& other) noexcept {
+    std::swap(start_, other.start_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~Pages() {
+    if (start_) munmap(start_, size_);
+  }
+
+  char* begin() const { return start_; }
+  char* end() const { return start_ + size_; }
+  size_t size() const { return size_; }
+  bool holds(const void* address) const { return address >= begin() && address < end(); }
+
+  static constexpr size_t kHugePage = 2 << 20;
+
+ private:
+  static constexpr int kPopulateWrite = 23;  // Older C libraries lack the name; older systems ignore it.
+  char* start_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace sf

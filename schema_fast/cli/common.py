@@ -1,0 +1,32 @@
+"""What the commands that run a model on a trace have in common."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from schema_fast.cli.output import warn
+from schema_fast.engine.results import EngineChoice, Report
+
+
+def add_model_and_trace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a world model: a Python file")
+    parser.add_argument(
+        "trace", type=Path, metavar="TRACE", help="an events.jsonl, plain or gzipped, or a run's folder"
+    )
+    parser.add_argument(
+        "--engine",
+        choices=get_args(EngineChoice),
+        default="auto",
+        help="auto: compiled where possible; native: compiled, or else an error; python: CPython alone",
+    )
+
+
+def show_notices(report: Report) -> None:
+    for notice in report.notices:
+        warn(f"note: {notice}")
+
+
+def describe_work(report: Report) -> str:
+    built = f", after a build of {report.compile_seconds:.1f} s" if report.compile_seconds else ""
+    fallbacks = f", fallbacks: {report.fallbacks:,}" if report.fallbacks else ""
+    return f"{report.transitions:,} transitions in {report.seconds:.3f} s{built} (engine: {report.engine}{fallbacks})"

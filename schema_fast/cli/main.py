@@ -1,0 +1,46 @@
+"""Parses the command line, and turns errors into messages and exit statuses."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+
+from schema_fast.cli import backtest, compile, play, search
+from schema_fast.cli.output import print_json, warn
+from schema_fast.core.errors import InputError
+
+BAD_INPUT = 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="schema-fast",
+        description="The Schema method for ARC-AGI-3, with world models compiled to native code.",
+        epilog="Exit status: 0 success; 1 a red backtest, no plan, or a game not won; 2 bad input.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (play, backtest, search, compile):
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(module.__name__.rpartition(".")[2], help=summary, description=summary)
+        module.configure(command)
+        command.add_argument("--json", action="store_true", help="print one JSON object on standard output")
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+    except InputError as error:
+        warn(f"schema-fast: {error}")
+        if arguments.json:
+            print_json({"error": str(error)})
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        warn("schema-fast: interrupted")
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        sys.stdout = None  # Its reader has gone, so nothing more can be flushed.
+        return 128 + signal.SIGPIPE
+    return status

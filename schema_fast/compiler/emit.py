@@ -1,0 +1,199 @@
+"""IR to C++."""
+
+import ast
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from schema_fast.compiler import ir
+from schema_fast.compiler.ir import Operand, Type, Variable
+
+
+def emit_program(functions: list[ir.Function]) -> str:
+    """`sf_codes` lists those that escape, in the order given."""
+    unit = _Unit(functions)
+    emitters = [_FunctionEmitter(unit, function) for function in functions]
+    lines = ['#include "runtime/runtime.h"', "using namespace sf;", ""]
+    lines += [f"{emitter.signature()};" for emitter in emitters]
+    for emitter in emitters:
+        lines += ["", *emitter.definition()]
+    lines += ["", "const Code sf_codes[] = {", *(unit.code(function) for function in unit.codes), "};"]
+    return "\n".join(lines) + "\n"
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
+
+
+class _Unit:
+    def __init__(self, functions: list[ir.Function]) -> None:
+        self.names = {function: f"f{i}_{_identifier(function.name)}" for i, function in enumerate(functions)}
+        self.codes = {function: i for i, function in enumerate(f for f in functions if f.escapes)}
+        self.callees = {
+            function: {
+                statement.function for statement in ir.walk(function.body) if isinstance(statement, ir.Call)
+            }
+            for function in functions
+        }
+        self.reachable = cache(self._reachable)
+
+    def _reachable(self, function: ir.Function) -> set[ir.Function]:
+        found: set[ir.Function] = set()
+        pending = [function]
+        while pending:
+            pending += (fresh := self.callees[pending.pop()] - found)
+            found |= fresh
+        return found
+
+    def is_recursive(self, function: ir.Function) -> bool:
+        return function in self.reachable(function)
+
+    def frames(self, function: ir.Function) -> int:
+        """The most frames that a call may take up before the next place where they are counted."""
+        below = [callee for callee in self.reachable(function) if not self.is_recursive(callee)]
+        return function.frames + min(sum(callee.frames for callee in below), 12)
+
+    def code(self, function: ir.Function) -> str:
+        """The table entry, through which a function object is called."""
+        shape = [1, 1, 1, 0, 0]
+        if not isinstance(function.node, ast.GeneratorExp):
+            given = function.node.args
+            positional = len(given.posonlyargs) + len(given.args)
+            named = positional + len(given.kwonlyargs)
+            shape = [
+                len(given.posonlyargs),
+                positional,
+                named,
+                int(bool(given.vararg)),
+                int(bool(given.kwarg)),
+            ]
+        arguments = ["self"] * bool(function.captures) + [
+            f"given[{i}]" for i in range(len(function.parameters))
+        ]
+        body = (
+            f"Frames frames({self.frames(function)}); return {self.names[function]}({', '.join(arguments)});"
+        )
+        return f"  {{[](Function* self, const Value* given) -> Value {{ {body} }}, {', '.join(map(str, shape))}}},"
+
+
+class _FunctionEmitter:
+    def __init__(self, unit: _Unit, function: ir.Function) -> None:
+        self.unit, self.function = unit, function
+        self.name = unit.names[function]
+        self.variables: dict[Variable, str] = {}
+        self.labels: dict[ir.Block, str] = {}
+        self.yields = 0
+
+    def signature(self) -> str:
+        parameters = ["Function* self"] * bool(self.function.captures)
+        parameters += [f"{parameter.type.value} p{i}" for i, parameter in enumerate(self.function.parameters)]
+        return f"static {self.function.result.type.value} {self.name}({', '.join(parameters)})"
+
+    def definition(self) -> list[str]:
+        function = self.function
+        prologue = [f"{self.spell(parameter)} = p{i};" for i, parameter in enumerate(function.parameters)]
+        prologue += [
+            f"{self.spell(cell)} = self->captured()[{i}];" for i, cell in enumerate(function.captures)
+        ]
+        body = list(self.statements(function.body))
+        declarations = [f"{variable.type.value} {name}{{}};" for variable, name in self.variables.items()]
+        slots = "Value* const slots = context.slots;"
+        if not function.is_generator:
+            guard = [f"Frames frames({function.frames});"] * self.unit.is_recursive(function)
+            return _braced(self.signature(), [slots, *guard, *_packed(declarations), *prologue, *body])
+        frame = f"{self.name}_frame"
+        jumps = [f"if (point == {point}) goto resume{point};" for point in range(1, self.yields + 1)]
+        return [
+            *_braced(f"struct {frame} : Generator", _packed(declarations), ";"),
+            *_braced(
+                f"static Value {self.name}_resume(Generator* generator, uint32_t point)",
+                [slots, f"auto* frame = static_cast<{frame}*>(generator);", *jumps, *body],
+            ),
+            *_braced(
+                self.signature(),
+                [f"auto* frame = start_generator<{frame}>({self.name}_resume);", *prologue, "return frame;"],
+            ),
+        ]
+
+    def spell(self, operand: Operand) -> str:
+        if isinstance(operand, ir.Immediate):
+            return operand.cpp
+        name = self.variables.setdefault(
+            operand, f"v{len(self.variables)}_{_identifier(operand.name)}".rstrip("_")
+        )
+        return f"frame->{name}" if self.function.is_generator else name
+
+    def items(self, operands: list[Operand] | list[Variable], name: str) -> tuple[str, str]:
+        """An array's declaration, and the Items over it."""
+        if not operands:
+            return "", "{}"
+        return (
+            f"Value {name}[] = {{{', '.join(map(self.spell, operands))}}}; ",
+            f"{{{name}, {len(operands)}}}",
+        )
+
+    def statements(self, body: list[ir.Statement]) -> Iterator[str]:
+        for statement in body:
+            yield from self.statement(statement)
+
+    def statement(self, statement: ir.Statement) -> list[str]:
+        spell = self.spell
+        match statement:
+            case ir.Apply(target, primitive, operands):
+                spelled = list(map(spell, operands))
+                result = target.type.value if target else None
+                code = primitive.cpp.format(*spelled, all=", ".join(spelled), result=result)
+                return [f"{spell(target)} = {code};" if target else f"{code};"]
+            case ir.Call(target, callee, operands):
+                return [f"{spell(target)} = {self.unit.names[callee]}({', '.join(map(spell, operands))});"]
+            case ir.Close(target, function, names, operands):
+                (declare_defaults, defaults) = self.items(operands, "defaults")
+                (declare_cells, cells) = self.items(function.captures, "cells")
+                made = f"make_function(&sf_codes[{self.unit.codes[function]}], {spell(names)}, {defaults}, {cells})"
+                return [f"{{ {declare_defaults}{declare_cells}{spell(target)} = {made}; }}"]
+            case ir.Declare(variable) if variable.is_captured:
+                return [f"{spell(variable)} = new_cell();"]
+            case ir.Declare(variable):
+                return [f"{spell(variable)} = Value();"] * variable.may_be_unbound
+            case ir.Load(target, variable, is_checked):
+                value = f"contents({spell(variable)})" if variable.is_captured else spell(variable)
+                return [f"{spell(target)} = {f'bound({value})' if is_checked else value};"]
+            case ir.Store(variable, source):
+                place = f"writable_contents({spell(variable)})" if variable.is_captured else spell(variable)
+                return [f"{place} = {spell(source) if source else 'Value()'};"]
+            case ir.Return(source):
+                return [f"return {'Value()' if self.function.is_generator else spell(source)};"]
+            case ir.Yield(source):
+                self.yields += 1
+                return [f"frame->size = {self.yields};", f"return {spell(source)};", f"resume{self.yields}:;"]
+        return self.control(statement)
+
+    def control(self, statement: ir.Block | ir.Exit | ir.Loop | ir.If | ir.Try) -> list[str]:
+        if isinstance(statement, ir.Exit):
+            return [f"goto {self.labels.setdefault(statement.block, f'end{len(self.labels)}')};"]
+        body = list(self.statements(statement.body))
+        match statement:
+            case ir.Block():
+                return body + ([f"{self.labels[statement]}:;"] if statement in self.labels else [])
+            case ir.Loop():
+                return _braced("for (;;)", body)
+            case ir.Try(target):
+                return _braced(
+                    "try",
+                    body,
+                    f" catch (const Raised& raised) {{ {self.spell(target)} = raised.exception; }}",
+                )
+            case ir.If(condition, _, orelse):
+                assert condition.type is Type.BOOL
+                test, otherwise = self.spell(condition), list(self.statements(orelse))
+                if not body:
+                    return _braced(f"if (!{test})", otherwise)
+                return _braced(f"if ({test})", body) + (_braced("else", otherwise) if otherwise else [])
+
+
+def _braced(head: str, lines: list[str], tail: str = "") -> list[str]:
+    return [f"{head} {{", *(f"  {line}" for line in lines), f"}}{tail}"]
+
+
+def _packed(declarations: list[str]) -> list[str]:
+    return [" ".join(declarations[start : start + 8]) for start in range(0, len(declarations), 8)]

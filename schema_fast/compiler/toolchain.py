@@ -1,0 +1,54 @@
+"""The C++ compiler that builds kernels."""
+
+import os
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
+from schema_fast import _core
+from schema_fast.core.errors import InputError
+
+# The runtime's symbols are left undefined, to be found in the extension module that loads the kernel.
+# There is no -march, so a cached kernel runs on every CPU of its architecture.
+_FLAGS = (
+    *("-std=c++20", "-O2", "-w", "-pipe", "-shared", "-fPIC", "-nostdlib", "-s"),
+    *("-fno-strict-aliasing", "-fno-plt", "-fno-stack-protector", "-fvisibility=hidden"),
+)
+INCLUDE = Path(_core.__file__).parent / "include"
+
+
+class BuildError(InputError):
+    """There can be no kernel. The message says why."""
+
+
+def find_compiler() -> list[str]:
+    """The command in $CXX, or else the system's compiler."""
+    chosen = shlex.split(os.environ.get("CXX", ""))
+    for name in chosen[:1] or ["c++", "g++", "clang++"]:
+        if path := shutil.which(name):
+            return [path, *chosen[1:]]
+    missing = (
+        f"the C++ compiler {chosen[0]}, named by CXX, was not found"
+        if chosen
+        else "no C++ compiler was found"
+    )
+    raise BuildError(f"{missing} (install g++ or clang++, or set CXX to one)")
+
+
+def build_command(compiler: list[str], source: Path, library: Path) -> list[str]:
+    return [*compiler, *_FLAGS, f"-I{INCLUDE}", str(source), "-o", str(library)]
+
+
+def identity(compiler: list[str]) -> str:
+    """Changes whenever the compiler is replaced, without the cost of running it."""
+    binary = Path(compiler[0]).resolve()
+    return repr(
+        (
+            compiler[1:],
+            str(binary),
+            binary.stat().st_size,
+            binary.stat().st_mtime_ns,
+            sysconfig.get_platform(),
+        )
+    )

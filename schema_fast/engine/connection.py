@@ -1,0 +1,79 @@
+"""The host's end of a worker process."""
+
+import contextlib
+import os
+import re
+import signal
+import tempfile
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+import msgspec
+
+from schema_fast.core import processes
+from schema_fast.core.errors import ModelError
+from schema_fast.engine import protocol
+
+
+class Connection:
+    def __init__(self, model_name: str, workspace: Path | None) -> None:
+        self._model_name = model_name
+        self._resources = resources = contextlib.ExitStack()
+        folder = workspace or Path(
+            resources.enter_context(tempfile.TemporaryDirectory(prefix="schema-fast-"))
+        )
+        self._last_words = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        theirs, ours = os.pipe()
+        resources.callback(os.close, ours)
+        self._process = processes.start(
+            "schema_fast.engine.worker",
+            [str(theirs)],
+            folder,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=self._last_words,
+            pass_fds=[theirs],
+        )
+        os.close(theirs)
+        self.is_open = True
+
+    def ask(self, request: protocol.Request, result: Any) -> Any:
+        """`result` is the type of the answer. Raises ModelError."""
+        assert self._process.stdin
+        assert self._process.stdout
+        try:
+            protocol.send(self._process.stdin, request)
+            reply = protocol.receive(self._process.stdout, protocol.Reply[result])
+        except (EOFError, BrokenPipeError, msgspec.DecodeError):
+            cause = self._cause_of_death()
+            self.close()
+            raise ModelError(cause) from None
+        except BaseException:
+            # Ctrl-C, say: the worker is in mid-job, so its next reply would be to the wrong request.
+            self.close()
+            raise
+        if reply.error is not None:
+            raise ModelError(reply.error)
+        return reply.result
+
+    def close(self) -> None:
+        self.is_open = False
+        processes.kill(self._process)
+        # This closes the pipes, of which one may be broken, and waits.
+        with contextlib.suppress(BrokenPipeError), self._process:
+            pass
+        self._resources.close()
+
+    def _cause_of_death(self) -> str:
+        processes.kill(self._process)
+        status = self._process.wait()
+        self._last_words.seek(0)
+        words = self._last_words.read(1 << 16).decode(errors="replace")
+        line = re.search(rf'File "{re.escape(self._model_name)}", line (\d+)', words)
+        place = f"{self._model_name}, line {line[1]}" if line else self._model_name
+        if status == -signal.SIGPROF:
+            return f"{place}: the model ran for too long, and could not be interrupted"
+        ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        last_line = "" if line or status < 0 else words.strip().rpartition("\n")[2]
+        return f"{place}: the process that runs the model ended ({ending}) {last_line}".strip()

@@ -1,0 +1,142 @@
+"""The world-model contract, carried out in CPython. This is the judge of every kernel."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from schema_fast.compiler.manifest import HOOKS
+from schema_fast.core.errors import ModelError
+from schema_fast.core.grid import SIDE, Grid, grid_from_rows
+from schema_fast.engine import limits
+
+MODULE_NAME = "world_model"
+FLAG_BITS = {"level_up": 1, "dead": 2, "win": 4}
+_LONGEST_MESSAGE = 400
+
+
+class Failure(Exception):
+    """The model's error, with its file and line."""
+
+    def __init__(self, message: str, *, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+def compile_model(source: str, name: str) -> CodeType:
+    try:
+        return compile(source, name, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        place = f"{name}, line {error.lineno}" if error.lineno else name
+        raise ModelError(f"{place}: syntax error: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise ModelError(f"{name} cannot be parsed: {error or 'it is nested too deeply'}") from None
+
+
+def _rows(grid: Grid) -> list[list[int]]:
+    rows: list[list[int]] = np.frombuffer(grid, np.uint8).reshape(SIDE, SIDE).tolist()
+    return rows
+
+
+def _takes_state(hook: Callable[..., Any]) -> bool:
+    """A hook is f(grid) or f(state, grid), and may have further parameters with defaults."""
+    parameters = list(inspect.signature(hook).parameters.values())
+    positional = [parameter for parameter in parameters if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD]
+    return len(positional) > 1 and (
+        positional[1].default is inspect.Parameter.empty or positional[0].name == "state"
+    )
+
+
+class Model:
+    """One run of a model's top level, and the globals that it left."""
+
+    Failure = Failure
+
+    def __init__(self, code: CodeType) -> None:
+        self.code = code
+        # Dataclasses look their module up by name.
+        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        self.names: dict[str, Any] = vars(module)
+        self.names.update(np=np, numpy=np, ENTRY_GRID=None, CURRENT_LEVEL=None)
+        try:
+            self._attempt(lambda: exec(code, self.names), limits.LOAD_SECONDS)
+        except Failure as failure:
+            raise ModelError(f"the model failed to load: {failure}") from None
+        stepper = "predict" if "predict" in self.names else "step"
+        if not callable(self.names.get(stepper)):
+            raise ModelError(
+                f"{code.co_filename} defines no predict(state, grid, action, x, y) or step(grid, action, x, y)"
+            )
+        self.entry_points: list[tuple[str, bool] | None] = [
+            (stepper, stepper == "predict"),
+            *((name, _takes_state(self.names[name])) if self.has_hook(name) else None for name in HOOKS),
+        ]
+        """For the step and then each hook: its name, and whether it is given the state."""
+
+    def has_hook(self, name: str) -> bool:
+        return callable(self.names.get(name))
+
+    def enter(self, level: int, entry: Grid) -> Any:
+        self.names.update(CURRENT_LEVEL=level, ENTRY_GRID=_rows(entry))
+        if "init_state" not in self.names:
+            return {}
+        return self._attempt(lambda: self.names["init_state"](_rows(entry)), limits.LOAD_SECONDS)
+
+    def answer(self, entry: int, fetch_state: Callable[[], Any], grid: Grid, *action: int | None) -> Any:
+        point = self.entry_points[entry]
+        assert point
+        name, takes_state = point
+
+        def call() -> Any:
+            state = fetch_state()
+            arguments = [state, _rows(grid)] if takes_state else [_rows(grid)]
+            if name == "search_actions":
+                return list(self.names[name](*arguments))
+            if name == "is_win_condition":
+                return bool(self.names[name](*arguments))
+            return self._read_prediction(name, self.names[name](*arguments, *action), state)
+
+        return self._attempt(call, limits.STEP_SECONDS)
+
+    def _read_prediction(self, name: str, result: Any, state: Any) -> tuple[Grid, int, Any]:
+        parts = result if isinstance(result, tuple) and result else (result,)
+        info = parts[1] if len(parts) > 1 and isinstance(parts[1], dict) else {}
+        flags = sum(bit for flag, bit in FLAG_BITS.items() if info.get(flag))
+        try:
+            rows = parts[0].tolist() if isinstance(parts[0], np.ndarray) else parts[0]
+            grid = grid_from_rows([row if type(row) is list else list(row) for row in rows])
+        except ValueError as error:
+            raise Failure(f"{self.code.co_filename}: {name} returned a malformed grid: {error}") from None
+        except TypeError:
+            found = type(parts[0]).__name__
+            raise Failure(
+                f"{self.code.co_filename}: {name} returned a {found} that is not a list of rows"
+            ) from None
+        return grid, flags, parts[2] if len(parts) > 2 else state
+
+    def _attempt(self, call: Callable[[], Any], seconds: float) -> Any:
+        try:
+            with limits.Deadline(seconds):
+                return call()
+        except Failure:
+            raise
+        except limits.TimedOut as error:
+            raise Failure(
+                f"{self._place_of(error)}: still running after {seconds:g} s", timed_out=True
+            ) from None
+        except BaseException as error:
+            place = self._place_of(error)
+            traceback.clear_frames(error.__traceback__)
+            words = traceback.format_exception_only(error)[-1].strip()[:_LONGEST_MESSAGE]
+            message = f"{place}: {words}".encode(errors="replace").decode()
+            raise Failure(message, timed_out=isinstance(error, MemoryError)) from None
+
+    def _place_of(self, error: BaseException) -> str:
+        lines = [
+            line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is self.names
+        ]
+        return f"{self.code.co_filename}, line {lines[-1]}" if lines else self.code.co_filename

@@ -1,0 +1,168 @@
+"""A world model, as the host sees it: source that a builder compiles and a worker runs."""
+
+import tokenize
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from msgspec import structs
+
+from schema_fast.compiler.cache import Build, Kernel
+from schema_fast.compiler.toolchain import BuildError
+from schema_fast.core.actions import RESET, Action, check_action
+from schema_fast.core.errors import InputError
+from schema_fast.core.trace import Trace
+from schema_fast.engine import protocol
+from schema_fast.engine.connection import Connection
+from schema_fast.engine.results import (
+    Backtest,
+    Compilation,
+    EngineChoice,
+    Prediction,
+    Report,
+    Search,
+    SearchOptions,
+    Strategy,
+)
+
+
+def read_model(path: Path) -> str:
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+    except (SyntaxError, UnicodeError):
+        raise InputError(f"cannot read the model {path}: it is not Python source in UTF-8") from None
+
+
+def _checked_moves(actions: Sequence[Sequence[Any]]) -> list[Action]:
+    moves = [check_action(Action(*action)) for action in actions]
+    if any(move.id == RESET for move in moves):
+        raise InputError(f"action {RESET}, RESET, is not one that a model predicts")
+    return moves
+
+
+def _usable_kernel(build: Build) -> Kernel:
+    kernel = build.wait()
+    if obstacle := kernel.manifest().blocked_by:
+        raise BuildError(
+            f"every step meets line {obstacle.line}, and the compiler does not handle {obstacle.what}"
+        )
+    return kernel
+
+
+class WorldModel:
+    """Loads the model in a worker, and starts on its kernel. Use it in a `with` statement, or close it.
+
+    Raises ModelError if the model cannot be loaded. `workspace` is the folder that its code runs in.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        name: str = "world_model.py",
+        *,
+        engine: EngineChoice = "auto",
+        workspace: Path | None = None,
+    ) -> None:
+        if engine not in get_args(EngineChoice):
+            raise InputError(
+                f"there is no engine {engine!r}: choose from {', '.join(get_args(EngineChoice))}"
+            )
+        self.source, self.name = source, name
+        self._engine, self._workspace = engine, workspace
+        self._worker: Connection | None = None
+        self._build = None if engine == "python" else Build(source)
+        try:
+            self._connection()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def from_file(
+        cls, path: Path | str, *, engine: EngineChoice = "auto", workspace: Path | None = None
+    ) -> Self:
+        return cls(read_model(Path(path)), str(path), engine=engine, workspace=workspace)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._build:
+            self._build.cancel()
+        if self._worker:
+            self._worker.close()
+
+    def backtest(self, trace: Trace, *, wait: bool = True) -> Backtest:
+        """With `wait` off, CPython answers while the kernel is still being built."""
+        report: Backtest = self._run(protocol.RunBacktest(trace=trace), Backtest, wait=wait)
+        return report
+
+    def search(self, trace: Trace, options: SearchOptions = SearchOptions()) -> Search:
+        if options.strategy not in get_args(Strategy):
+            raise InputError(
+                f"there is no strategy {options.strategy!r}: choose from {', '.join(get_args(Strategy))}"
+            )
+        if (
+            not options.seconds > 0
+            or not 0 < options.memory < 1 << 60
+            or not 0 <= (options.max_depth or 0) < 1 << 60
+        ):
+            raise InputError("a search needs seconds and memory above 0, and a depth of 0 or more")
+        if options.threads is not None and options.threads < 1:
+            raise InputError("a search needs at least one thread")
+        if options.actions is not None:
+            options = structs.replace(options, actions=_checked_moves(options.actions))
+            if not options.actions:
+                raise InputError("a search needs at least one action to try")
+        start = trace if options.level is None else trace.at_entry(options.level)
+        report: Search = self._run(protocol.RunSearch(trace=start, options=options), Search, wait=True)
+        return report
+
+    def simulate(self, trace: Trace, actions: Sequence[Action]) -> list[Prediction]:
+        """CPython's predictions from where the trace ends, up to an error, a death or the level's end."""
+        request = protocol.RunSimulation(trace=trace, actions=_checked_moves(actions))
+        predictions: list[Prediction] = self._connection().ask(request, list[Prediction])
+        return predictions
+
+    def compilation(self) -> Compilation:
+        """Waits for the build. Raises BuildError if it fails."""
+        build = self._build or Build(self.source)
+        kernel = build.wait()
+        manifest = kernel.manifest()
+        return Compilation(
+            engine="python" if manifest.blocked_by else "native",
+            functions=[] if manifest.blocked_by else manifest.native_functions,
+            obstacles=manifest.obstacles,
+            compile_seconds=build.seconds,
+            cpp=kernel.cpp.read_text(encoding="utf-8"),
+        )
+
+    def _connection(self) -> Connection:
+        if not (self._worker and self._worker.is_open):
+            self._worker = Connection(self.name, self._workspace)
+            self._worker.ask(protocol.Load(self.source, self.name), None)
+        return self._worker
+
+    def _run(
+        self, job: protocol.RunBacktest | protocol.RunSearch, result: type[Report], *, wait: bool
+    ) -> Any:
+        notices = []
+        if self._build and (wait or self._engine == "native" or self._build.is_ready()):
+            try:
+                job.kernel = str(_usable_kernel(self._build).folder)
+            except BuildError as error:
+                if self._engine == "native":
+                    raise BuildError(f"{self.name} has no native kernel: {error}") from None
+                notices.append(f"{self.name} runs in CPython: {error}")
+        report: Report = self._connection().ask(job, result)
+        report.notices += notices
+        report.compile_seconds = self._build.seconds if self._build else 0.0
+        if self._engine == "native" and report.engine == "python":
+            raise BuildError(next(iter(report.notices), f"{self.name} left most of its steps to CPython"))
+        return report

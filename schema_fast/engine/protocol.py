@@ -1,0 +1,60 @@
+"""What the host and the worker say to each other: typed data, never pickles."""
+
+import struct
+from typing import IO, Any
+
+import msgspec
+from msgspec import Struct
+
+from schema_fast.core.actions import Action
+from schema_fast.core.trace import Trace
+from schema_fast.engine.results import SearchOptions
+
+_LENGTH = struct.Struct("<I")
+
+
+class Load(Struct, tag=True):
+    source: str
+    name: str
+
+
+class Job(Struct, tag=True, kw_only=True):
+    """`kernel` is the folder of the build to use, if any."""
+
+    trace: Trace
+    kernel: str | None = None
+
+
+class RunBacktest(Job):
+    pass
+
+
+class RunSearch(Job):
+    options: SearchOptions
+
+
+class RunSimulation(Job):
+    actions: list[Action]
+
+
+Request = Load | RunBacktest | RunSearch | RunSimulation
+
+
+class Reply[T](Struct):
+    result: T | None = None
+    error: str | None = None
+
+
+def send(stream: IO[bytes], message: Request | Reply[Any]) -> None:
+    encoded = msgspec.msgpack.encode(message)
+    stream.write(_LENGTH.pack(len(encoded)))
+    stream.write(encoded)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], kind: Any) -> Any:
+    """Raises EOFError if the other side has gone, and msgspec.DecodeError if it talks nonsense."""
+    header = stream.read(_LENGTH.size)
+    if len(header) < _LENGTH.size:
+        raise EOFError
+    return msgspec.msgpack.decode(stream.read(_LENGTH.unpack(header)[0]), type=kind)
