@@ -12,7 +12,7 @@ test: setup
 	$(BIN)/pytest -n auto
 
 bench: setup
-	$(BIN)/pytest benches
+	$(BIN)/pytest benches --benchmark-columns=median --benchmark-sort=name
 
 lint: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra lint

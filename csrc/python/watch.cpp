@@ -37,7 +37,12 @@ Watch::Watch(const py::dict& globals) : globals_(globals), bindings_(globals.att
   auto is_models = [&](PyObject* object) {
     if (PyFunction_Check(object)) return PyFunction_GET_GLOBALS(object) == globals.ptr();
     if (PyType_Check(object)) return module.equal(py::getattr(object, "__module__", py::none()));
-    return (PyObject_IS_GC(object) && !PyModule_Check(object)) || is_array(object);
+    if (!PyObject_IS_GC(object) || PyModule_Check(object)) return is_array(object);
+    // The insides of other libraries are no business of the model's.
+    PyTypeObject* type = Py_TYPE(object);
+    if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return true;
+    py::object home = py::getattr(reinterpret_cast<PyObject*>(type), "__module__", py::none());
+    return home.equal(module) || home.equal(py::str("collections")) || home.equal(py::str("functools"));
   };
   std::vector<PyObject*> parts;
   for (auto [name, root] : globals) {

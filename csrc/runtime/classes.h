@@ -64,7 +64,8 @@ Value call_with_self(Value function, Value self, Items arguments, Value names = 
 
 // The functions that dataclasses, named tuples and lru_cache generate, for which there is no source to
 // compile.
-enum class Generated { Init, NewTuple, Compare, Hash, Replace, AsDict, Make, Cached };
+enum class Generated { Init, NewTuple, Compare, Hash, Replace, AsDict, Make, Cached, Numba };
 Value (*generated_entry(Generated method))(Function*, const Value*);
+Value call_numba(Function* function, const Value* parameters);
 
 }  // namespace sf

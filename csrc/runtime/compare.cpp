@@ -135,6 +135,7 @@ Value compare_slowly(Cmp op, Value a, Value b) {
       default: break;
     }
   }
+  if (op > Cmp::Ne && (is_address(a) || is_address(b))) decline("the order of ids");
   if (op > Cmp::Ne) raise(kTypeError);
   return boolean(apply(op, a.bits, b.bits));
 }

@@ -16,6 +16,7 @@ class Freezer {
   ~Freezer() { unmark(); }
 
   Value run(Value live) {
+    keep_immediate(live);
     Value frozen = visit(live);
     if (repeated_.empty()) return frozen;
     unmark();

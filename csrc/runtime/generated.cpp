@@ -110,7 +110,8 @@ Value (*generated_entry(Generated method))(Function*, const Value*) {
     case Generated::Replace: return replace;
     case Generated::AsDict: return as_dict;
     case Generated::Make: return make_from;
-    default: return cached;
+    case Generated::Cached: return cached;
+    default: return call_numba;
   }
 }
 

@@ -72,6 +72,7 @@ int64_t hash_slowly(Value value) {
     case Kind::Instance:
       if (!class_of(value)->members) return hash_address(value);
       return hash_of(underlying(value) != value ? underlying(value) : get_attribute(value, literal("name")));
+    case Kind::Marker:
     case Kind::Function:
     case Kind::Class:
     case Kind::Native: return hash_address(value);
@@ -95,7 +96,16 @@ Value hash(Value value) {
   return result;
 }
 
-const Natives kNatives = {{"builtins.hash", "value /", hash}};
+// CPython may have noted the id of a global, and shares immutable values in ways of its own.
+Value id(Value value) {
+  Kind kind = kind_of(value);
+  bool is_mutable = is_list(kind) || kind == Kind::Dict || kind == Kind::Instance || kind == Kind::Set ||
+                    kind == Kind::Deque;
+  if (!is_mutable || value.as<char>() < heap().base) decline("id() of a global or of an immutable value");
+  return special(kMarkerTag, value.bits);
+}
+
+const Natives kNatives = {{"builtins.hash", "value /", hash}, {"builtins.id", "value /", id}};
 
 }  // namespace
 }  // namespace sf

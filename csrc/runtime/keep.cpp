@@ -11,6 +11,7 @@ namespace {
 class Keeper {
  public:
   void keep(Value value) {
+    keep_immediate(value);
     if (!value || !value.is_object() || is_term(value) || value.object()->flags & kGlobal) return;
     kind_of(value);
     value.object()->flags |= kGlobal;

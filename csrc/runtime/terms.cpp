@@ -20,7 +20,7 @@ uint8_t flags_for(Kind kind, Items items) {
   bool flat = true;
   bool eager = kind == Kind::Set || kind == Kind::FrozenSet || kind == Kind::Alias;
   for (Value item : items) {
-    if (item.is_str()) heap().strings.keep(item);
+    keep_immediate(item);
     if (!item.is_object()) continue;
     flat &= item.object()->flags & kDirect;
     eager |= item.object()->flags & kEager;
@@ -82,6 +82,11 @@ void sort_form(std::vector<uint64_t>& form, size_t width) {
 }
 
 }  // namespace
+
+void keep_immediate(Value value) {
+  if (value.is_str()) heap().strings.keep(value);
+  if (is_address(value)) decline("an id() that is kept for later steps");
+}
 
 Value canon(Value frozen) {
   if (frozen.is_plain()) return frozen;

@@ -40,6 +40,8 @@ inline const uint8_t* byte_payload(Value term) { return reinterpret_cast<const u
 inline size_t first_value(uint16_t dict_class) { return dict_class == kDefaultDict ? 2 : 1; }
 
 Value canon(Value frozen);
+// Readies a value that is not an object to outlast the transition.
+void keep_immediate(Value value);
 
 class Terms {
  public:

@@ -191,6 +191,11 @@ constexpr Value NotImplemented = special(kMarkerTag, 0);
 constexpr Value Ellipsis = special(kMarkerTag, 1);
 constexpr Value Deleted = special(kMarkerTag, 2);
 
+// What id() returns. It can be hashed and tested for equality, and may not outlast the transition.
+SF_INLINE constexpr bool is_address(Value value) {
+  return (value.bits & 0xff) == (Deleted.bits & 0xff) && payload_of(value) > payload_of(Deleted);
+}
+
 SF_INLINE constexpr Value boolean(bool holds) { return special(kBoolTag, holds); }
 SF_INLINE constexpr bool is_bool(Value value) { return (value.bits & 0xff) == False.bits; }
 

@@ -32,15 +32,12 @@ def _describe(mismatch: Mismatch) -> str:
 
 
 def _show(report: Backtest) -> None:
-    say(
-        f"{'green' if report.green else f'red: {len(report.mismatches):,} mismatched'}: {describe_work(report)}"
-    )
+    verdict = "green" if report.green else f"red, with {len(report.mismatches):,} wrong"
+    say(f"{verdict}: {describe_work(report)}")
     first_with_reason = {detail.reason: detail for detail in reversed(report.details)}
     for detail in sorted(first_with_reason.values(), key=lambda detail: detail.index):
         say(f"  {_describe(detail)}")
     if report.stopped_early:
         say("The model kept timing out, so the rest of the trace was not checked.")
     if wrong := report.win_condition_mismatches:
-        say(
-            f"is_win_condition is not false after {len(wrong):,} steps that cleared no level, from step {wrong[0]}."
-        )
+        say(f"is_win_condition is wrongly not false after {len(wrong):,} steps, from step {wrong[0]}.")

@@ -29,4 +29,5 @@ def show_notices(report: Report) -> None:
 def describe_work(report: Report) -> str:
     built = f", after a build of {report.compile_seconds:.1f} s" if report.compile_seconds else ""
     fallbacks = f", fallbacks: {report.fallbacks:,}" if report.fallbacks else ""
-    return f"{report.transitions:,} transitions in {report.seconds:.3f} s{built} (engine: {report.engine}{fallbacks})"
+    engine = f"engine: {report.engine}{fallbacks}"
+    return f"{report.transitions:,} transitions in {report.seconds:.3f} s{built} ({engine})"

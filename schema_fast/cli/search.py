@@ -69,9 +69,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _show(report: Search) -> None:
     if report.plan:
-        say(
-            f"{'shortest plan' if report.optimal else 'plan'} ({len(report.plan)}): {' '.join(map(str, report.plan))}"
-        )
+        kind = "shortest plan" if report.optimal else "plan"
+        say(f"{kind} ({len(report.plan)}): {' '.join(map(str, report.plan))}")
     else:
         say(f"{report.outcome}: {_ENDINGS[report.outcome]}")
     say(f"{report.states:,} states to depth {report.depth}, {describe_work(report)}")

@@ -79,7 +79,7 @@ class Build:
         except BuildError as error:
             self._result.set_exception(error)
         except OSError as error:
-            reason = f"the kernel cache {cache_folder()} cannot be written ({error.strerror}; set SCHEMA_FAST_CACHE)"
+            reason = f"the cache {cache_folder()} cannot be written ({error.strerror}; set SCHEMA_FAST_CACHE)"
             self._result.set_exception(BuildError(reason))
 
     def is_ready(self) -> bool:

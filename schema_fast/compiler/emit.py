@@ -73,7 +73,8 @@ class _Unit:
         body = (
             f"Frames frames({self.frames(function)}); return {self.names[function]}({', '.join(arguments)});"
         )
-        return f"  {{[](Function* self, const Value* given) -> Value {{ {body} }}, {', '.join(map(str, shape))}}},"
+        entry = f"[](Function* self, const Value* given) -> Value {{ {body} }}"
+        return f"  {{{entry}, {', '.join(map(str, shape))}}},"
 
 
 class _FunctionEmitter:
@@ -147,9 +148,10 @@ class _FunctionEmitter:
             case ir.Call(target, callee, operands):
                 return [f"{spell(target)} = {self.unit.names[callee]}({', '.join(map(spell, operands))});"]
             case ir.Close(target, function, names, operands):
+                code = f"&sf_codes[{self.unit.codes[function]}]"
                 (declare_defaults, defaults) = self.items(operands, "defaults")
                 (declare_cells, cells) = self.items(function.captures, "cells")
-                made = f"make_function(&sf_codes[{self.unit.codes[function]}], {spell(names)}, {defaults}, {cells})"
+                made = f"make_function({code}, {spell(names)}, {defaults}, {cells})"
                 return [f"{{ {declare_defaults}{declare_cells}{spell(target)} = {made}; }}"]
             case ir.Declare(variable) if variable.is_captured:
                 return [f"{spell(variable)} = new_cell();"]

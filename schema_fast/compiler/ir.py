@@ -1,4 +1,4 @@
-"""The intermediate form: structured control flow, and one operation a statement on variables and constants."""
+"""The intermediate form: structured control flow, and one operation on plain operands a statement."""
 
 import ast
 from collections.abc import Iterator

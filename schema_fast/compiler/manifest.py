@@ -1,4 +1,4 @@
-"""What a built kernel needs from the running model. It is data: the builder writes it, the worker reads it."""
+"""What a built kernel needs from the running model, as data that the builder writes for the worker."""
 
 from typing import Literal
 

@@ -20,7 +20,7 @@ _INHERITED = (
     "HOME",
     "TMPDIR",
 )
-_FIXED = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+_FIXED = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1", "NUMBA_BOUNDSCHECK": "1"}
 
 
 def start(module: str, arguments: list[str], folder: Path, **streams: Any) -> Child:

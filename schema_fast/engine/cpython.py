@@ -66,10 +66,10 @@ class Model:
             self._attempt(lambda: exec(code, self.names), limits.LOAD_SECONDS)
         except Failure as failure:
             raise ModelError(f"the model failed to load: {failure}") from None
-        stepper = "predict" if "predict" in self.names else "step"
+        self.stepper = stepper = "predict" if "predict" in self.names else "step"
         if not callable(self.names.get(stepper)):
             raise ModelError(
-                f"{code.co_filename} defines no predict(state, grid, action, x, y) or step(grid, action, x, y)"
+                f"{code.co_filename} defines neither predict(state, grid, ...) nor step(grid, ...)"
             )
         self.entry_points: list[tuple[str, bool] | None] = [
             (stepper, stepper == "predict"),
@@ -93,14 +93,15 @@ class Model:
 
         def call() -> Any:
             state = fetch_state()
-            arguments = [state, _rows(grid)] if takes_state else [_rows(grid)]
-            if name == "search_actions":
-                return list(self.names[name](*arguments))
-            if name == "is_win_condition":
-                return bool(self.names[name](*arguments))
-            return self._read_prediction(name, self.names[name](*arguments, *action), state)
+            if name == self.stepper:
+                return self._read_prediction(name, self._predict(state, grid, action), state)
+            result = self.names[name](*[state] * takes_state, _rows(grid))
+            return list(result) if name == "search_actions" else bool(result)
 
         return self._attempt(call, limits.STEP_SECONDS)
+
+    def _predict(self, state: Any, grid: Grid, action: tuple[int | None, ...]) -> Any:
+        return self.names[self.stepper](*[state] * (self.stepper == "predict"), _rows(grid), *action)
 
     def _read_prediction(self, name: str, result: Any, state: Any) -> tuple[Grid, int, Any]:
         parts = result if isinstance(result, tuple) and result else (result,)

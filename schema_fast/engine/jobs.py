@@ -17,6 +17,7 @@ from schema_fast.engine import limits, protocol
 from schema_fast.engine.cpython import FLAG_BITS, Model, compile_model
 from schema_fast.engine.leaks import describe_leak
 from schema_fast.engine.linker import Linker, LoadedKernel
+from schema_fast.engine.numba_model import NumbaLinker, NumbaModel, is_numba
 from schema_fast.engine.results import (
     Backtest,
     Mismatch,
@@ -61,9 +62,15 @@ class Jobs:
     def __init__(self, request: protocol.Load) -> None:
         self._source, self._name = request.source, request.name
         self._code = compile_model(request.source, request.name)
-        self._unused_model: Model | None = Model(self._code)
+        model = Model(self._code)
+        # numba freezes the globals that it reads, so one run of such a model serves every job.
+        self._numba = NumbaModel(model) if is_numba(model) else None
+        self._unused_model: Model | None = model
         self._load_kernel = cache(lambda folder: LoadedKernel(Kernel(Path(folder))))
         self._distrusted: str | None = None
+
+    def loaded(self) -> protocol.Loaded:
+        return protocol.Loaded(self._numba.compile_seconds if self._numba else None)
 
     def backtest(self, request: protocol.RunBacktest) -> Backtest:
         return self._run(request, lambda linker: self._backtest(linker, request.trace))
@@ -76,20 +83,23 @@ class Jobs:
         return self._simulate(request.trace, request.actions)
 
     def _link(self, kernel: LoadedKernel | None) -> Linker:
-        model, self._unused_model = self._unused_model or Model(self._code), None
+        model, self._unused_model = self._numba or self._unused_model or Model(self._code), None
         return Linker(model, kernel)
 
     def _run[R: Report](self, request: protocol.Job, job: Callable[[Linker], R]) -> R:
         """Does the job over again in CPython if the kernel is caught out."""
-        if request.kernel and not self._distrusted:
+        wants_kernel = request.kernel or (self._numba and request.may_use_numba)
+        if wants_kernel and not self._distrusted:
             try:
-                return job(self._link(self._load_kernel(request.kernel)))
+                return job(
+                    NumbaLinker(self._numba) if self._numba else self._link(self._load_kernel(request.kernel))
+                )
             except OSError as error:
                 self._distrusted = f"its kernel cannot be loaded: {error}"
             except _core.Disagreement as error:
                 self._distrusted = str(error)
         report = job(self._link(None))
-        if request.kernel:
+        if wants_kernel:
             report.notices.append(f"{self._name} runs in CPython, as {self._distrusted}")
         return report
 
@@ -142,7 +152,7 @@ class Jobs:
         if not bfs.is_repeatable(sys.maxsize if written else _NODES_RECHECKED, min(options.seconds / 10, 1)):
             raise ModelError(describe_leak(self._source, self._name, written))
         if report.plan and not self._wins(trace, report.plan):
-            if report.engine == "native":
+            if report.engine != "python":
                 raise _core.Disagreement("a plan from its kernel failed there")
             raise ModelError(describe_leak(self._source, self._name, written))
         return report
@@ -160,10 +170,10 @@ class Jobs:
         )
 
     def _with_engine[R: Report](self, report: R, kernel: _core.Kernel, linker: Linker) -> R:
-        if not linker.has_kernel:
+        if linker.engine == "python":
             return report
         report.fallbacks = kernel.fallbacks
-        report.engine = "native" if kernel.native_steps >= kernel.fallbacks else "python"
+        report.engine = linker.engine if kernel.native_steps >= kernel.fallbacks else "python"
         if linker.refuted:
             report.notices.append(
                 f"{self._name} runs in CPython, as {linker.refuted} is rebound where the compiler cannot see"

@@ -28,6 +28,11 @@ def _time_out(number: int, frame: FrameType | None) -> None:
     raise TimedOut
 
 
+def set_hard_limit(seconds: float) -> None:
+    """For code that should stop within `seconds` but cannot be made to. 0 lifts the limit."""
+    signal.setitimer(signal.ITIMER_PROF, 2 * seconds)
+
+
 class Deadline:
     """Counts CPU time, so a busy machine does not make a model fail."""
 
@@ -37,11 +42,11 @@ class Deadline:
     def __enter__(self) -> None:
         # It repeats, in case a bare `except:` swallows it.
         signal.setitimer(signal.ITIMER_VIRTUAL, self.seconds, 0.05)
-        signal.setitimer(signal.ITIMER_PROF, 2 * self.seconds)
+        set_hard_limit(self.seconds)
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        set_hard_limit(0)
 
 
 def allow_memory(for_search: int = 0) -> None:

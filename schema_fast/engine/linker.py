@@ -1,4 +1,4 @@
-"""Joins a built kernel to one run of its model: finds the values for its slots, and checks its assumptions."""
+"""Joins a built kernel to one run of its model: fills its slots, and checks its assumptions."""
 
 import ast
 import builtins
@@ -17,6 +17,7 @@ from schema_fast.engine import library_objects
 from schema_fast.engine.cpython import Model
 from schema_fast.engine.describe import Describer
 from schema_fast.engine.library_objects import UNBOUND, StandIns
+from schema_fast.engine.results import EngineName
 
 _ARRAY_METHOD = "numpy.ndarray."
 
@@ -43,7 +44,7 @@ class Linker:
     def __init__(self, model: Model, kernel: LoadedKernel | None) -> None:
         self.model, self._kernel = model, kernel
         self._manifest = kernel.manifest if kernel else _NO_KERNEL
-        self.has_kernel = kernel is not None
+        self.engine: EngineName = "native" if kernel else "python"
         self.refuted: str | None = None
         """The name of a global that is not what the compiler took it for."""
         names = [slot.text for slot in self._manifest.slots if slot.kind == "library"]

@@ -73,6 +73,7 @@ class WorldModel:
         self.source, self.name = source, name
         self._engine, self._workspace = engine, workspace
         self._worker: Connection | None = None
+        self._numba_seconds: float | None = None
         self._build = None if engine == "python" else Build(source)
         try:
             self._connection()
@@ -132,6 +133,8 @@ class WorldModel:
 
     def compilation(self) -> Compilation:
         """Waits for the build. Raises BuildError if it fails."""
+        if (seconds := self._numba_seconds) is not None:
+            return Compilation(engine="numba", functions=[], obstacles=[], compile_seconds=seconds, cpp=None)
         build = self._build or Build(self.source)
         kernel = build.wait()
         manifest = kernel.manifest()
@@ -146,13 +149,19 @@ class WorldModel:
     def _connection(self) -> Connection:
         if not (self._worker and self._worker.is_open):
             self._worker = Connection(self.name, self._workspace)
-            self._worker.ask(protocol.Load(self.source, self.name), None)
+            self._numba_seconds = self._worker.ask(
+                protocol.Load(self.source, self.name), protocol.Loaded
+            ).numba_seconds
+            if self._build and self._numba_seconds is not None:
+                self._build.cancel()
+                self._build = None
         return self._worker
 
     def _run(
         self, job: protocol.RunBacktest | protocol.RunSearch, result: type[Report], *, wait: bool
     ) -> Any:
         notices = []
+        job.may_use_numba = self._engine != "python"
         if self._build and (wait or self._engine == "native" or self._build.is_ready()):
             try:
                 job.kernel = str(_usable_kernel(self._build).folder)
@@ -162,7 +171,7 @@ class WorldModel:
                 notices.append(f"{self.name} runs in CPython: {error}")
         report: Report = self._connection().ask(job, result)
         report.notices += notices
-        report.compile_seconds = self._build.seconds if self._build else 0.0
+        report.compile_seconds = self._build.seconds if self._build else self._numba_seconds or 0.0
         if self._engine == "native" and report.engine == "python":
             raise BuildError(next(iter(report.notices), f"{self.name} left most of its steps to CPython"))
         return report

@@ -18,10 +18,17 @@ class Load(Struct, tag=True):
     name: str
 
 
+class Loaded(Struct):
+    """`numba_seconds` is how long numba took to compile the model, if it is one of numba's."""
+
+    numba_seconds: float | None
+
+
 class Job(Struct, tag=True, kw_only=True):
     """`kernel` is the folder of the build to use, if any."""
 
     trace: Trace
+    may_use_numba: bool = False
     kernel: str | None = None
 
 

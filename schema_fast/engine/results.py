@@ -35,7 +35,8 @@ def difference(prediction: Prediction, step: Step) -> str | None:
     cells = differing_cells(prediction.grid, step.grid)
     x, y = cells[0]
     count = "1 cell differs" if len(cells) == 1 else f"{len(cells)} cells differ, the first"
-    return f"{count} at x={x}, y={y}: predicted {prediction.grid[y * SIDE + x]}, but it is {step.grid[y * SIDE + x]}"
+    at = y * SIDE + x
+    return f"{count} at x={x}, y={y}: predicted {prediction.grid[at]}, but it is {step.grid[at]}"
 
 
 class Mismatch(Struct, frozen=True):

@@ -46,6 +46,7 @@ def serve() -> None:
             match request, jobs:
                 case protocol.Load(), _:
                     jobs = Jobs(request)
+                    reply.result = jobs.loaded()
                 case protocol.RunBacktest(), Jobs():
                     reply.result = jobs.backtest(request)
                 case protocol.RunSearch(), Jobs():
@@ -56,6 +57,7 @@ def serve() -> None:
             reply.error = str(error)
         except MemoryError:
             reply.error = "the worker ran out of memory"
+        limits.set_hard_limit(0)
         protocol.send(replies, reply)
 
 

@@ -27,7 +27,7 @@ def repeated_item(node: ast.expr) -> tuple[ast.expr, ast.expr] | None:
 
 
 def may_grow(b: Builder, operator: ast.operator, *operands: ast.expr) -> bool:
-    """Whether it multiplies by a large constant, as hashes and random generators do on their way past 63 bits."""
+    """Whether it multiplies by a large constant, as hashes do on their way past 63 bits."""
     meanings = [b.module.meaning(operand) for operand in operands]
     factors = [meaning.value for meaning in meanings if isinstance(meaning, Constant)]
     return isinstance(operator, ast.Mult) and any(

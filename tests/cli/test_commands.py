@@ -1,0 +1,130 @@
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.corpus import GAMES
+
+COMMAND = str(Path(sys.executable).with_name("schema-fast"))
+GAME = GAMES["tu93"]
+
+
+def run(*arguments, **environment):
+    command = [COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+
+
+@pytest.fixture
+def model_file(tmp_path):
+    def write(source):
+        (tmp_path / "model.py").write_bytes(source.encode())
+        return tmp_path / "model.py"
+
+    return write
+
+
+def test_backtest_prints_one_json_object():
+    done = run("backtest", GAME.model, GAME.log, "--json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {
+        "engine": "native",
+        "fallbacks": 0,
+        "transitions": 218,
+        "mismatches": [],
+    }.items() <= report.items()
+    assert {"seconds", "compile_seconds"} <= report.keys()
+
+
+def test_search_exits_by_whether_it_found_a_plan():
+    done = run("search", GAME.model, GAME.log, "--level", 1, "--memory", "1.5G", "--json")
+    plan = json.loads(done.stdout)["plan"]
+    assert (done.returncode, len(plan), plan[0][1:]) == (0, 10, [None, None])
+    done = run("search", GAME.model, GAME.log, "--level", 1, "--max-depth", 9, "--actions", "1 2 3 4")
+    assert (done.returncode, done.stdout.split(":")[0]) == (1, "depth")
+
+
+def test_a_model_saved_on_windows_gives_the_same_result(model_file):
+    saved = "\N{BYTE ORDER MARK}" + GAME.model.read_text().replace("\n", "\r\n")
+    assert run("backtest", model_file(saved), GAME.log, "--engine", "native").stdout.startswith("green")
+
+
+def test_compile_lists_the_lines_left_to_cpython(model_file):
+    path = model_file(
+        "import re\ndef step(grid, action, x, y):\n    if x:\n        re.purge()\n    return grid\n"
+    )
+    done = run("compile", path)
+    assert done.returncode == 0
+    assert f"engine: native\ncompiled: step\n{path}, line 4: re.purge() runs in CPython; " in done.stdout
+    assert "sf_codes" in run("compile", path, "--cpp").stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "message"),
+    [
+        ("def step(grid:\n", 2, "model.py, line 1: syntax error"),
+        ("SIZE = 1\n", 2, "defines neither predict"),
+        ("import no_such_module\n", 2, "model.py, line 1: ModuleNotFoundError"),
+        (
+            "def step(grid, action, x, y):\n    grid[9].pop()\n    return grid\n",
+            1,
+            "row 9 of the grid has 63 cells",
+        ),
+    ],
+)
+def test_a_bad_model_gets_one_clear_message(model_file, source, status, message):
+    done = run("backtest", model_file(source), GAME.log)
+    assert (done.returncode, (done.stdout + done.stderr).count(message)) == (status, 1)
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("missing", [0, 1])
+def test_a_missing_file_is_named(tmp_path, missing):
+    files = [GAME.model, GAME.log]
+    files[missing] = tmp_path / "absent"
+    done = run("backtest", *files)
+    assert done.returncode == 2
+    assert done.stderr.endswith(f"{tmp_path / 'absent'}: No such file or directory\n")
+
+
+def test_with_no_compiler_auto_says_so_and_native_refuses(tmp_path):
+    done = run("backtest", GAME.model, GAME.log, "--json", PATH=str(tmp_path), CXX="")
+    assert (done.returncode, json.loads(done.stdout)["engine"]) == (0, "python")
+    assert done.stderr.count("\n") == done.stderr.count("no C++ compiler was found") == 1
+    done = run("backtest", GAME.model, GAME.log, "--engine", "native", CXX="no-such-c++")
+    assert done.returncode == 2
+    assert done.stderr.count("\n") == done.stderr.count("no-such-c++, named by CXX, was not found") == 1
+
+
+def test_a_models_escape_codes_never_reach_the_terminal(model_file):
+    done = run(
+        "backtest", model_file("def step(grid, action, x, y):\n    raise ValueError('\\x1b[2J')\n"), GAME.log
+    )
+    assert "ValueError" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_the_worker_ends_with_the_host(model_file, tmp_path, ending):
+    source = f"""
+import os, time
+def step(grid, action, x, y):
+    with open({str(tmp_path / "draft")!r}, "w") as file:
+        file.write(str(os.getpid()))
+    os.rename(file.name, {str(tmp_path / "pid")!r})
+    time.sleep(600)
+"""
+    with subprocess.Popen([COMMAND, "search", model_file(source), GAME.log], stderr=subprocess.PIPE) as host:
+        while not (tmp_path / "pid").exists():
+            assert host.poll() is None
+            time.sleep(0.02)
+        worker = os.pidfd_open(int((tmp_path / "pid").read_text()))
+        host.send_signal(ending)
+        assert b"Traceback" not in host.stderr.read()
+    assert select.select([worker], [], [], 60)[0]

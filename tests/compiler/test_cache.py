@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+
+from schema_fast.compiler.cache import Build
+from schema_fast.compiler.toolchain import BuildError
+
+MODEL = "def step(grid, action, x, y):\n    return grid\n"
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEMA_FAST_CACHE", str(tmp_path / "cache"))
+
+
+def test_a_kernel_is_built_once():
+    kernel = Build(MODEL).wait()
+    again = Build(MODEL)
+    assert again.is_ready()
+    assert (again.wait(), again.seconds) == (kernel, 0)
+
+
+def test_the_source_and_the_compiler_are_part_of_the_key(monkeypatch):
+    kernels = {Build(MODEL).wait(), Build(MODEL + "# edited").wait()}
+    monkeypatch.setenv("CXX", "c++ -O1")
+    assert len(kernels | {Build(MODEL).wait()}) == 3
+
+
+def test_rival_builds_end_with_one_kernel(tmp_path):
+    builds = [Build(MODEL) for _ in range(3)]
+    assert len({build.wait() for build in builds}) == 1
+    assert len(list((tmp_path / "cache" / "kernels").iterdir())) == 1
+
+
+def test_a_damaged_entry_is_built_again():
+    Build(MODEL).wait().library.unlink()
+    assert Build(MODEL).wait().library.exists()
+
+
+def test_the_builder_runs_none_of_the_model(tmp_path):
+    Build(f"open({str(tmp_path / 'ran')!r}, 'w')\n{MODEL}").wait()
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_failing_compiler_is_named(monkeypatch):
+    monkeypatch.setenv("CXX", "false")
+    with pytest.raises(BuildError, match=f"the C\\+\\+ compiler {shutil.which('false')} failed"):
+        Build(MODEL).wait()
