@@ -3,10 +3,11 @@
 import abc
 import dataclasses
 import enum
+import functools
 import inspect
 import typing
 from dataclasses import dataclass, field
-from types import FunctionType, MemberDescriptorType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType
 from typing import Any
 
 from schema_fast.engine.library_objects import UNBOUND, builtin_classes
@@ -23,6 +24,7 @@ class Recipe(enum.IntEnum):
     AS_DICT = enum.auto()
     MAKE = enum.auto()
     CACHED = enum.auto()
+    NUMBA = enum.auto()
 
 
 @dataclass(eq=False)
@@ -173,6 +175,10 @@ def _describe_named_tuple(cls: Any, facts: ClassFacts) -> None:
 
 def _describe_plain_class(cls: Any, facts: ClassFacts) -> None:
     facts.layout = "opaque" if inspect.isabstract(cls) else "instance"
+    for name, value in facts.own.items():
+        # These take no `self`, though the functions that stand in for them would.
+        if isinstance(value, BuiltinFunctionType | functools.partial):
+            facts.own[name] = staticmethod(value)
     attributes = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
     slots = tuple(name for name, value in attributes.items() if isinstance(value, MemberDescriptorType))
     if slots and not issubclass(cls, BaseException):
@@ -186,6 +192,7 @@ def _describe_plain_class(cls: Any, facts: ClassFacts) -> None:
 
 def _describe_dataclass(cls: Any, facts: ClassFacts) -> None:
     fields = dataclasses.fields(cls)
+    facts.own["__field_names__"] = tuple(each.name for each in fields)
     compared = tuple(each.name for each in fields if each.compare)
     for operator, name in enumerate(_COMPARISONS):
         if _is_generated(vars(cls).get(name)):

@@ -18,11 +18,16 @@ def partial(function: Any, /, *first: Any, **fixed: Any) -> Callable[..., Any]:
     return partly_applied
 
 
+def wraps(wrapped: Any) -> Callable[[Any], Any]:
+    """There is nothing to copy: reading an attribute of a function sends the step to CPython."""
+    return lambda wrapper: wrapper
+
+
 def lru_cache(maxsize: Any = 128) -> Any:
     """For functions that are defined within a step. Those at the top of a model keep their tables."""
     if maxsize is None or isinstance(maxsize, int):
         return lambda function: _remembering(function, maxsize)
-    raise NotImplementedError("this use of lru_cache")
+    return _remembering(maxsize, 128)
 
 
 def cache(function: Any, /) -> Callable[..., Any]:

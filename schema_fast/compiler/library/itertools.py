@@ -3,13 +3,28 @@ from typing import Any
 
 
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total, has_total = initial, initial is not None
+    return _totals(iter(iterable), func, initial)
+
+
+def _totals(items: Iterator[Any], func: Any, total: Any) -> Iterator[Any]:
+    has_total = total is not None
     if has_total:
         yield total
-    for item in iterable:
+    for item in items:
         total = item if not has_total else total + item if func is None else func(total, item)
         has_total = True
         yield total
+
+
+def batched(iterable: Any, n: int) -> Iterator[Any]:
+    if len(range(n)) < 1:
+        raise ValueError
+    return _batches(iter(iterable), n)
+
+
+def _batches(items: Iterator[Any], size: int) -> Iterator[Any]:
+    while batch := tuple(islice(items, size)):
+        yield batch
 
 
 def chain(*iterables: Any) -> Iterator[Any]:
@@ -54,8 +69,12 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 def cycle(iterable: Any, /) -> Iterator[Any]:
+    return _cycled(iter(iterable))
+
+
+def _cycled(items: Iterator[Any]) -> Iterator[Any]:
     seen = []
-    for item in iterable:
+    for item in items:
         seen.append(item)
         yield item
     while seen:
@@ -63,8 +82,12 @@ def cycle(iterable: Any, /) -> Iterator[Any]:
 
 
 def dropwhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
+    return _after_dropping(predicate, iter(iterable))
+
+
+def _after_dropping(predicate: Any, items: Iterator[Any]) -> Iterator[Any]:
     is_dropping = True
-    for item in iterable:
+    for item in items:
         is_dropping = is_dropping and bool(predicate(item))
         if not is_dropping:
             yield item
@@ -75,7 +98,11 @@ def filterfalse(predicate: Any, iterable: Any, /) -> Iterator[Any]:
 
 
 def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
-    items, end = iter(iterable), [None]
+    return _groups(iter(iterable), key)
+
+
+def _groups(items: Iterator[Any], key: Any) -> Iterator[Any]:
+    end = [None]
     ahead: list[tuple[Any, Any]] = []
     groups = 0
 
@@ -116,8 +143,12 @@ def _sliced(items: Iterator[Any], start: int, last: int | None, stop: int | None
 
 
 def pairwise(iterable: Any, /) -> Iterator[Any]:
+    return _pairs(iter(iterable))
+
+
+def _pairs(items: Iterator[Any]) -> Iterator[Any]:
     previous = None
-    for index, item in enumerate(iterable):
+    for index, item in enumerate(items):
         if index:
             yield previous, item
         previous = item
@@ -165,14 +196,22 @@ def starmap(function: Any, iterable: Any, /) -> Iterator[Any]:
 
 
 def takewhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
-    for item in iterable:
+    return _taken(predicate, iter(iterable))
+
+
+def _taken(predicate: Any, items: Iterator[Any]) -> Iterator[Any]:
+    for item in items:
         if not predicate(item):
             return
         yield item
 
 
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    iterators, end = [iter(iterable) for iterable in iterables], [None]
+    return _filled_rows([iter(iterable) for iterable in iterables], fillvalue)
+
+
+def _filled_rows(iterators: list[Iterator[Any]], fillvalue: Any) -> Iterator[Any]:
+    end = [None]
     while True:
         row = [next(iterator, end) for iterator in iterators]
         if all(item is end for item in row):

@@ -8,15 +8,20 @@ def prod(iterable: Any, /, *, start: Any = 1) -> Any:
     return start
 
 
-def factorial(n: int, /) -> Any:
-    if n < 0:
+def _natural(n: int) -> int:
+    """As a plain int, which cannot wrap around."""
+    if range(n).stop < 0:
         raise ValueError
-    return prod(range(1, n + 1))
+    return int(n)
+
+
+def factorial(n: int, /) -> Any:
+    return prod(range(1, _natural(n) + 1))
 
 
 def comb(n: int, k: int, /) -> Any:
-    if n < 0 or k < 0:
-        raise ValueError
+    n, k = range(n).stop, range(k).stop
+    n, k = _natural(n), _natural(k)
     return prod(range(n - k + 1, n + 1)) // factorial(k) if k <= n else 0
 
 
@@ -35,4 +40,6 @@ def dist(p: Any, q: Any, /) -> float:
 def isclose(a: Any, b: Any, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError
-    return math.fabs(b - math.copysign(a, a)) <= max(rel_tol * max(math.fabs(a), math.fabs(b)), abs_tol)
+    if math.isinf(a) or math.isinf(b):
+        return float(a) == float(b)
+    return math.fabs(float(b) - float(a)) <= max(rel_tol * max(math.fabs(a), math.fabs(b)), abs_tol)

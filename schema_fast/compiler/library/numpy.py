@@ -26,7 +26,10 @@ def _numbers(given: Any) -> list[Any]:
 
 def flip(m: Any, axis: Any = None) -> Any:
     array = np.asarray(m)
-    for each in range(array.ndim) if axis is None else _numbers(axis):
+    axes = range(array.ndim) if axis is None else [_axis(array, each) for each in _numbers(axis)]
+    if len(axes) > 1 and len(set(axes)) < len(axes):
+        raise ValueError
+    for each in axes:
         array = _along(array, each, slice(None, None, -1))
     return array
 
@@ -63,6 +66,8 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     if axis is None:
         return roll(array.flatten(), shift, 0).reshape(array.shape)
     shifts, axes = _numbers(shift), _numbers(axis)
+    if not shifts or not axes:
+        raise NotImplementedError("roll() along no axis")
     if len(shifts) != len(axes):
         shifts, axes = shifts * len(axes), axes * len(shifts)
         if len(_numbers(shift)) > 1 and len(_numbers(axis)) > 1:
@@ -76,7 +81,37 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Any:
 def take(a: Any, indices: Any, axis: int | None = None) -> Any:
     if np.asarray(indices).dtype == bool:
         raise NotImplementedError("take() with bools")
+    if isinstance(indices, tuple):
+        indices = list(indices)
     return np.asarray(a).flatten()[indices] if axis is None else _along(np.array(a), axis, indices)
+
+
+def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
+    array = np.ravel(arr) if axis is None else np.asarray(arr)
+    if isinstance(obj, (bool, np.bool)):
+        raise NotImplementedError("delete() at a bool")
+    is_kept = np.ones(array.shape[_axis(array, axis or 0)], bool)
+    is_kept[list(obj) if isinstance(obj, tuple) else obj] = False
+    return _along(array, axis or 0, np.nonzero(is_kept)[0])
+
+
+def squeeze(a: Any) -> Any:
+    array = np.asarray(a)
+    if array.size == 1:
+        raise NotImplementedError("an array of no dimensions")
+    return array[tuple([0 if extent == 1 else slice(None) for extent in array.shape])]
+
+
+def ndarray__squeeze(self: Any, /) -> Any:
+    return squeeze(self)
+
+
+def copyto(dst: Any, src: Any, *, where: Any = True) -> None:
+    source, mask = np.asarray(src), np.asarray(where)
+    is_int = isinstance(src, int) and dst.dtype != bool
+    if mask.dtype != bool or not (is_int or source.dtype == dst.dtype):
+        raise NotImplementedError("copyto() between dtypes")
+    dst[...] = np.where(mask, np.full(dst.shape, src, dst.dtype), dst)
 
 
 # Growing and joining.
@@ -85,7 +120,7 @@ def take(a: Any, indices: Any, axis: int | None = None) -> Any:
 def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
     array = np.asarray(a).flatten() if axis is None else np.asarray(a)
     counts = np.full(array.shape[axis or 0], repeats, int).tolist()
-    if min(counts, default=0) < 0:
+    if min(counts, default=0) < 0 or np.ndim(repeats) > 1:
         raise ValueError
     return _along(
         array, axis or 0, [index for index, count in enumerate(counts) for _ in range(count)]
@@ -122,8 +157,11 @@ def kron(a: Any, b: Any) -> Any:
     return left * blocks
 
 
-def pad(array: Any, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Any:
-    padded = np.array(array)
+def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> Any:
+    padded, is_plain = np.array(array), not options
+    constant_values = options.pop("constant_values", 0)
+    if options:
+        raise NotImplementedError("these options for padding")
     widths = np.full((padded.ndim, 2), pad_width)
     if widths.dtype != int or widths.min() < 0 or not padded.size or np.ndim(constant_values):
         raise NotImplementedError("this padding")
@@ -133,7 +171,7 @@ def pad(array: Any, pad_width: Any, mode: str = "constant", *, constant_values: 
             shapes = [(*padded.shape[:axis], width, *padded.shape[axis + 1 :]) for width in (before, after)]
             first, last = [np.full(shape, constant_values, padded.dtype) for shape in shapes]
             padded = np.concatenate([first, padded, last], axis)
-        elif mode in ("edge", "wrap") and constant_values == 0:
+        elif mode in ("edge", "wrap") and is_plain:
             places = range(-before, size + after)
             padded = _along(
                 padded, axis, [i % size if mode == "wrap" else min(max(i, 0), size - 1) for i in places]
@@ -159,6 +197,11 @@ def vstack(tup: Any) -> Any:
 def hstack(tup: Any) -> Any:
     parts = [_with_dimensions(tup[i], 1) for i in range(len(tup))]
     return np.concatenate(parts, 0 if parts and parts[0].ndim == 1 else 1)
+
+
+def dstack(tup: Any) -> Any:
+    parts = [_with_dimensions(tup[i], 2) for i in range(len(tup))]
+    return np.concatenate([part[:, :, None] if part.ndim == 2 else part for part in parts], 2)
 
 
 def column_stack(tup: Any) -> Any:
@@ -233,6 +276,8 @@ def unravel_index(indices: Any, shape: Any) -> Any:
 
 
 def eye(N: int, *, dtype: Any = float) -> Any:
+    if N < 0:
+        raise ValueError
     return (np.arange(N)[:, None] == np.arange(N)).astype(dtype)
 
 
@@ -241,7 +286,7 @@ def eye(N: int, *, dtype: Any = float) -> Any:
 
 def array_equal(a1: Any, a2: Any) -> bool:
     if a1 is None or a2 is None:
-        raise NotImplementedError("array_equal() of None")
+        return a1 is a2
     first, second = np.asarray(a1), np.asarray(a2)
     return first.shape == second.shape and bool(np.all(first == second))
 
@@ -264,7 +309,12 @@ def amin(a: Any, axis: Any = None) -> Any:
 
 
 def clip(a: Any, a_min: Any, a_max: Any) -> Any:
-    raised = np.array(a) if a_min is None else np.maximum(np.asarray(a), a_min)
+    array = np.asarray(a)
+    if array.dtype == np.uint8:
+        # numpy drops a Python int that is beyond the dtype on its own side.
+        a_min = None if type(a_min) is int and a_min < 0 else a_min
+        a_max = None if type(a_max) is int and a_max > 255 else a_max
+    raised = array[None].copy()[0] if a_min is None else np.maximum(array, a_min)
     return raised if a_max is None else np.minimum(raised, a_max)
 
 
@@ -279,24 +329,130 @@ def sign(x: Any, /) -> Any:
     return np.where(array > 0, 1, np.where(array < 0, -1, 0))[None].astype(array.dtype)[0]
 
 
+def mod(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) % x2
+
+
+def floor_divide(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) // x2
+
+
+def equal(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) == x2
+
+
+def not_equal(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) != x2
+
+
+def bitwise_and(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) & x2
+
+
+def bitwise_or(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) | x2
+
+
+def bitwise_xor(x1: Any, x2: Any, /) -> Any:
+    return _operand(x1, x2) ^ x2
+
+
+def _operand(first: Any, second: Any) -> Any:
+    """A Python number stays one beside an array, so that it takes the array's dtype."""
+    if isinstance(second, (np.ndarray, np.generic)) and isinstance(first, (int, float)):
+        return first
+    return np.asarray(first)
+
+
+def square(x: Any, /) -> Any:
+    array = np.asarray(x)
+    if array.dtype == bool:
+        raise NotImplementedError("the square of a bool")
+    return array * array
+
+
+def outer(a: Any, b: Any) -> Any:
+    return np.ravel(a)[:, None] * np.ravel(b)
+
+
+def matmul(x1: Any, x2: Any, /) -> Any:
+    left, right = np.asarray(x1), np.asarray(x2)
+    if left.ndim not in (1, 2) or right.ndim not in (1, 2) or left.shape[-1] != right.shape[0]:
+        raise NotImplementedError("a product of these shapes")
+    products = left * right if right.ndim == 1 else left[..., None] * right
+    if products.dtype == float:
+        raise NotImplementedError("a product of matrices of floats")
+    return np.sum(products[None], left.ndim).astype(products.dtype)[0]
+
+
+def dot(a: Any, b: Any) -> Any:
+    return matmul(a, b)
+
+
+def ndarray__dot(self: Any, b: Any, /) -> Any:
+    return matmul(self, b)
+
+
+def prod(a: Any) -> Any:
+    array = np.asarray(a)
+    if array.dtype == float:
+        raise NotImplementedError("a product of floats")
+    total = np.ones(1, array.dtype).sum()
+    for factor in array.flatten():
+        total = total * factor
+    return total
+
+
+def ndarray__prod(self: Any, /) -> Any:
+    return prod(self)
+
+
+def ptp(a: Any, axis: Any = None) -> Any:
+    return np.max(a, axis) - np.min(a, axis)
+
+
+def median(a: Any) -> Any:
+    values = sort(np.ravel(a))
+    return np.mean(values[(values.size - 1) // 2 : values.size // 2 + 1])
+
+
 def diff(a: Any, *, axis: int = -1) -> Any:
     array = np.asarray(a)
     later, earlier = _along(array, axis, slice(1, None)), _along(array, axis, slice(-1))
     return later != earlier if array.dtype == bool else later - earlier
 
 
-def sort(a: Any) -> Any:
-    array = np.asarray(a)
-    return array[np.argsort(array, kind="stable")]
+def sort(a: Any, axis: int = -1) -> Any:
+    array = np.array(a)
+    lines = swapaxes(array, axis, -1)
+    for index in ndindex(lines.shape[:-1]):
+        line = lines[index]
+        line[:] = line[np.argsort(line, kind="stable")]
+    return array
 
 
-def unique(ar: Any, *, return_counts: bool = False, axis: int | None = None) -> Any:
+def unique(
+    ar: Any,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+) -> Any:
     array = np.asarray(ar)
     if axis is not None and (axis != 0 or array.ndim != 2 or not array.size):
         raise NotImplementedError("unique() along this axis")
     counts: dict[Any, int] = {}
-    for value in array.flatten().tolist() if axis is None else [tuple(row) for row in array.tolist()]:
+    items = array.flatten().tolist() if axis is None else [tuple(row) for row in array.tolist()]
+    for value in items:
         counts[value] = counts.get(value, 0) + 1
     values = sorted(counts)
-    distinct = np.array(values, array.dtype)
-    return (distinct, np.array([counts[value] for value in values], int)) if return_counts else distinct
+    results = [np.array(values, array.dtype)]
+    if return_index:
+        results.append(np.array([items.index(value) for value in values], int))
+    if return_inverse:
+        ranks = {value: rank for rank, value in enumerate(values)}
+        inverse = np.array([ranks[item] for item in items], int)
+        results.append(inverse.reshape(array.shape) if axis is None else inverse)
+    if return_counts:
+        results.append(np.array([counts[value] for value in values], int))
+    return tuple(results) if len(results) > 1 else results[0]
