@@ -63,7 +63,7 @@ def case_next_of_nothing():
     return next(n for n in range(3) if n > 5)
 
 
-def case_an_error_ends_a_generator():
+def case_an_error_ends_a_generator_falls_back():
     items = (6 // n for n in (1, 0, 2))
     return next(items), attempt(next, items), list(items)
 
