@@ -15,7 +15,8 @@ class Exporter {
     switch (Kind kind = kind_of(frozen)) {
       case Kind::Int: return py::int_(frozen.integer());
       case Kind::Pair: return py::make_tuple(first_of(frozen).integer(), second_of(frozen).integer());
-      case Kind::Str: return py::str(text_of(frozen));
+      case Kind::Str:
+        return str_of(frozen)->is_bytes ? py::object(py::bytes(text_of(frozen))) : py::str(text_of(frozen));
       case Kind::None: return py::none();
       case Kind::Bool: return py::bool_(frozen == True);
       case Kind::Marker:

@@ -95,6 +95,7 @@ class Importer {
     PyTypeObject* type = Py_TYPE(raw);
     if (type == &PyLong_Type) return from_int(object);
     if (type == &PyUnicode_Type) return from_str(object);
+    if (type == &PyBytes_Type) return heap().strings.intern_bytes(object.cast<std::string_view>());
     if (raw == Py_None) return None;
     if (type == &PyBool_Type) return boolean(raw == Py_True);
     if (type == &PyFloat_Type)
@@ -349,7 +350,18 @@ Bridge::Bridge(Heap& heap, py::object describer)
     : heap_(heap),
       describer_(describer),
       describe_(describer.attr("describe")),
-      unbound_(describer.attr("unbound")) {}
+      unbound_(describer.attr("unbound")) {
+  static const auto kAttributes = [&] {
+    std::vector<std::set<std::string, std::less<>>> all;
+    for (py::handle type : describer.attr("builtin_classes")) {
+      auto& names = all.emplace_back();
+      for (py::handle name : py::module_::import("builtins").attr("dir")(type))
+        names.insert(name.cast<std::string>());
+    }
+    return all;
+  }();
+  heap.builtin_attributes = &kAttributes;
+}
 
 void Bridge::start_level() {
   classes_.clear();

@@ -55,13 +55,13 @@ Value of_class(Class* cls, Value name) {
   decline("this attribute of a class");
 }
 
-// The runtime knows only some of the attributes of builtin types, and of the special ones of any type.
 bool is_certainly_missing(Value owner, Value name) {
-  if (text_of(name).starts_with('_') && text_of(name).ends_with('_')) return false;
-  if (owner == None) return true;
-  if (!is_model_object(owner)) return false;
-  return std::ranges::all_of(class_of(owner)->mro, [](Value base) {
-    return base.object()->size >= kBuiltinClasses || base.object()->size == kObject;
+  std::string_view text = text_of(name);
+  if (text.starts_with('_') && text.ends_with('_')) return false;
+  return std::ranges::all_of(class_of(owner)->mro, [&](Value base) {
+    size_t id = base.object()->size;
+    if (id >= kBuiltinClasses) return !is_subclass(base.as<Class>(), class_at(kBaseException));
+    return !(*heap().builtin_attributes)[id].contains(text);
   });
 }
 
@@ -81,7 +81,7 @@ void set_guarded(Value owner, Value name, Value value) {
 }
 
 Value checked_name(Value name) {
-  if (!name.is_str()) decline("an attribute name that is not a string");
+  if (class_id_of(name) != kStr) decline("an attribute name that is not a string");
   return name;
 }
 
@@ -133,6 +133,37 @@ Value call_method_with(Value name, Items arguments, Value names) {
     if (attribute && takes_self(attribute)) return call_native(native_of(attribute), arguments, names);
   }
   return call_with(get_attribute_slowly(self, name), arguments.from(1), names);
+}
+
+static Dict* open_attributes(Value owner) {
+  bool is_open = kind_of(owner) == Kind::Instance && !(owner.object()->flags & kSingleton) &&
+                 !class_of(owner)->slot_names;
+  if (!is_open) decline("the __dict__ of this object");
+  return owner.as<Dict>();
+}
+
+Value copy_attributes(Value owner) {
+  Value copy = empty_dict();
+  for_each_entry(open_attributes(owner), [copy](Value name, Value value) { insert(copy, name, value); });
+  return copy;
+}
+
+Value update_attributes(Value owner, Value source) {
+  Dict* attributes = open_attributes(owner);
+  for_each_entry(to_dict(source).as<Dict>(), [&](Value name, Value value) {
+    if (attributes->flags & kGuarded && lookup(class_of(owner)->attributes, name))
+      decline("hiding a property");
+    insert(attributes, checked_name(name), value);
+  });
+  return None;
+}
+
+void delete_attribute(Value owner, Value name) {
+  open_attributes(owner);
+  if (class_of(owner)->is_frozen || lookup(class_of(owner)->attributes, name) ||
+      special_method(owner, "__delattr__"))
+    decline("del of this attribute");
+  if (!remove_key(owner.as<Dict>(), name)) raise(kAttributeError);
 }
 
 Value make_super(Value cls, Value self) {

@@ -11,6 +11,10 @@ SF_API Value get_attribute_slowly(Value owner, Value name);
 SF_API void set_attribute(Value owner, Value name, Value value);
 // The receiver is the first of `arguments`.
 SF_API Value call_method_with(Value name, Items arguments, Value names);
+// A copy of owner.__dict__, and owner.__dict__.update(source).
+SF_API Value copy_attributes(Value owner);
+SF_API Value update_attributes(Value owner, Value source);
+SF_API void delete_attribute(Value owner, Value name);
 SF_API Value make_super(Value cls, Value self);
 SF_API bool is_instance(Value value, Value classes);
 

@@ -20,12 +20,28 @@ bool is_exception(uint16_t id) { return id >= kBaseException && id <= kZeroDivis
 
 Value last_name(std::string_view dotted) { return make_str(dotted.substr(dotted.rfind('.') + 1)); }
 
+Value blank_instance(Value cls) {
+  if (!cls.is(Kind::Class) || cls.as<Class>()->layout != Kind::Instance || cls.as<Class>()->members)
+    decline("an instance of this class");
+  Dict* instance = new_dict(Kind::Instance, cls.object()->size);
+  instance->flags |= instance_flags(instance->cls);
+  return instance;
+}
+
+Value is_callable(Value value) {
+  Kind kind = kind_of(value);
+  if (kind == Kind::Opaque) decline("callable() of a foreign object");
+  bool is_function =
+      kind == Kind::Function || kind == Kind::Method || kind == Kind::Native || kind == Kind::Class;
+  return boolean(is_function || special_method(value, "__call__"));
+}
+
 Value enum_member(Class* cls, Items arguments, Value names) {
   if (names || arguments.size != 1) decline("these arguments to an enum");
   for (Value member : tuple_items(cls->members)) {
     if (equal(get_attribute(member, literal("value")), arguments[0])) return member;
   }
-  decline("a value that is not a member of the enum");
+  raise(kValueError);
 }
 
 }  // namespace
@@ -44,8 +60,9 @@ Class* new_class(uint16_t id, Value name) {
 void define_builtin_classes() {
   for (uint16_t id = 0; id < kBuiltinClasses; ++id) {
     Class* cls = new_class(id, last_name(kBuiltinClassNames[id]));
-    if (is_exception(id)) cls->layout = Kind::Instance;
+    if (is_exception(id) || id == kObject) cls->layout = Kind::Instance;
   }
+  class_at(kObject)->is_guarded = class_at(kObject)->is_frozen = true;
   for (size_t index = 0; index < natives().size(); ++index) {
     const Native& native = natives()[index];
     if (native.owner != kNoClass)
@@ -66,7 +83,7 @@ uint16_t class_id_of(Value value) {
   switch (kind_of(value)) {
     case Kind::Int: return kInt;
     case Kind::Pair: return kTuple;
-    case Kind::Str: return kStr;
+    case Kind::Str: return str_of(value)->is_bytes ? kBytes : kStr;
     case Kind::None: return kNoneType;
     case Kind::Bool: return kBool;
     case Kind::NumpyInt: return kNumpyBool + subtag_of(value) - kFirstNumpyTag;
@@ -93,7 +110,17 @@ bool matches_classes(const Class* cls, Value classes) {
   return is_subclass(cls, classes.as<Class>());
 }
 
-bool is_instance(Value value, Value classes) { return matches_classes(class_of(value), classes); }
+bool is_instance(Value value, Value classes) {
+  if (class_id_of(value) != kNoClass || value.is(Kind::Opaque) || is_address(value))
+    return matches_classes(class_of(value), classes);
+  // Functions, iterators and views are instances of none of the classes whose instances the runtime knows.
+  for (Value cls : classes.is(Kind::Tuple) ? tuple_items(classes) : Items{&classes, 1}) {
+    bool is_known = cls.is(Kind::Class) &&
+                    (cls.object()->size < kBuiltinClasses || cls.as<Class>()->layout != Kind::Opaque);
+    if (!is_known || cls == class_at(kObject)) decline("a test of a function or iterator against this type");
+  }
+  return false;
+}
 
 uint8_t instance_flags(uint16_t cls) { return class_at(cls)->is_guarded ? kGuarded : 0; }
 
@@ -115,9 +142,7 @@ Value construct(Class* cls, Items arguments, Value names) {
   if (cls->size < kBuiltinClasses && cls->constructor)
     return call_native(native_of(cls->constructor), arguments, names);
   if (cls->layout == Kind::Tuple) return call_with_self(cls->constructor, cls, arguments, names);
-  if (cls->layout != Kind::Instance) decline("an instance of this class");
-  Dict* instance = new_dict(Kind::Instance, cls->size);
-  instance->flags |= instance_flags(cls->size);
+  Value instance = blank_instance(cls);
   Value init = lookup(cls->attributes, literal("__init__"));
   if (call_with_self(init, instance, arguments, names) != None) decline("an __init__ that returns something");
   return instance;
@@ -150,6 +175,10 @@ const Natives kNatives = {
        if (!cls.is(Kind::Class)) decline("issubclass() of what is not a class");
        return boolean(matches_classes(cls.as<Class>(), classes));
      }},
+    {"builtins.callable", "value /", is_callable},
+    {"builtins.object.__new__", "cls /", blank_instance},
+    {"types.SimpleNamespace.__init__", "namespace / **attributes",
+     [](Value self, Value attributes) { return update_attributes(self, attributes); }},
     {"builtins.super", "cls self /", make_super},
     {"builtins.object.__init__", "self /", [](Value) { return None; }},
     {"builtins.BaseException.__init__", "self / *args", [](Value, Value) { return None; }},

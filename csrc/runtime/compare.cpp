@@ -59,6 +59,7 @@ Kind family_of(Value value) {
   switch (Kind kind = kind_of(value)) {
     case Kind::ByteList: return Kind::List;
     case Kind::Pair: return Kind::Tuple;
+    case Kind::Str: return str_of(value)->is_bytes ? Kind::Buffer : kind;
     case Kind::FrozenSet: return Kind::Set;
     case Kind::View: return value.object()->size == kViewOfValues ? kind : Kind::Set;
     case Kind::Bool:
@@ -120,6 +121,7 @@ Value compare_slowly(Cmp op, Value a, Value b) {
   if (family == family_of(b)) {
     switch (family) {
       case Kind::Int: return boolean(apply(op, compare_numbers(plain_number(a), plain_number(b)), 0));
+      case Kind::Buffer:
       case Kind::Str: return boolean(apply(op, text_of(a), text_of(b)));
       case Kind::List:
       case Kind::Tuple:
@@ -172,7 +174,7 @@ bool contains(Value container, Value item) {
     case Kind::View: return view_contains(container.as<View>(), item);
     case Kind::Array: return array_contains(container.as<Array>(), item);
     case Kind::Str:
-      if (!item.is_str()) decline("looking in a string for what is not one");
+      if (class_id_of(container) != class_id_of(item)) decline("looking in a string for what is not one");
       return text_of(container).find(text_of(item)) != std::string_view::npos;
     case Kind::Class: decline("`in` on a class");
     case Kind::Range:

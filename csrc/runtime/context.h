@@ -84,6 +84,11 @@ SF_INLINE Value bound(Value variable) {
   return variable;
 }
 
+SF_INLINE Value defined(Value global) {
+  if (SF_UNLIKELY(!global)) raise(kNameError);
+  return global;
+}
+
 // The write barrier's slow half, for an object that outlives the transition.
 SF_API void note_write(Object* global);
 SF_API void store_global(Value* slot, Value value);

@@ -32,6 +32,18 @@ void append_all(std::string& out, Value iterable, std::string_view open, std::st
   out += close;
 }
 
+void append_quoted(std::string& out, std::string_view text) {
+  char quote = text.find('\'') != text.npos && text.find('"') == text.npos ? '"' : '\'';
+  out += quote;
+  for (char c : text) {
+    bool is_named = c == '\n' || c == '\t' || c == '\r';
+    if (!is_named && (c < ' ' || c > '~')) decline(kUnprintable);
+    if (is_named || c == quote || c == '\\') out += '\\';
+    out += c == '\n' ? 'n' : c == '\t' ? 't' : c == '\r' ? 'r' : c;
+  }
+  out += quote;
+}
+
 // Takes a run of digits off the front, or returns -1.
 int take_number(std::string_view& text) {
   int number = -1;
@@ -40,19 +52,24 @@ int take_number(std::string_view& text) {
   return number;
 }
 
-// The part of the format language that is [[fill]align][0][width][.precision][type].
+// The part of the format language that is [[fill]align][+][0][width][.precision][type].
 std::string formatted(Value value, std::string_view spec) {
-  auto is_align = [&](size_t at) { return spec.size() > at && (spec[at] == '<' || spec[at] == '>'); };
+  auto is_align = [&](size_t at) {
+    return spec.size() > at && (spec[at] == '<' || spec[at] == '>' || spec[at] == '^');
+  };
   size_t prefix = is_align(1) ? 2 : is_align(0);
   char fill = prefix == 2 ? spec[0] : ' ', align = prefix ? spec[prefix - 1] : value.is_str() ? '<' : '>';
   spec.remove_prefix(prefix);
+  bool is_signed = spec.starts_with('+');
+  spec.remove_prefix(is_signed);
   bool zeros = spec.starts_with('0');
-  if (spec.starts_with('-') || (zeros && (prefix || value.is_str()))) decline(kUnknownFormat);
+  if (spec.starts_with('-') || (is_signed && value.is_str()) || (zeros && (prefix || value.is_str())))
+    decline(kUnknownFormat);
   int width = take_number(spec), precision = -1;
   if (spec.starts_with('.')) precision = take_number(spec = spec.substr(1));
 
   Value number = class_id_of(value) == kNumpyBool || is_model_object(value) ? Value() : plain_number(value);
-  size_t base = spec == "b" ? 2 : spec == "x" ? 16 : spec == "d" || spec.empty() ? 10 : 0;
+  size_t base = spec == "b" ? 2 : spec == "x" || spec == "X" ? 16 : spec == "d" || spec.empty() ? 10 : 0;
   std::string text;
   if (value.is_str() && (spec.empty() || spec == "s") && precision < 0) {
     text = ascii_of(value);
@@ -63,8 +80,13 @@ std::string formatted(Value value, std::string_view spec) {
   } else {
     decline(kUnknownFormat);
   }
-  size_t at = zeros ? text.starts_with('-') : align == '<' ? text.size() : 0;
-  return text.insert(at, std::max<int>(width - text.size(), 0), zeros ? '0' : fill);
+  if (spec == "X") std::ranges::transform(text, text.begin(), [](char c) { return std::toupper(c); });
+  if (is_signed && !text.starts_with('-')) text.insert(text.begin(), '+');
+  size_t padding = std::max<int>(width - text.size(), 0), before = align == '<'   ? 0
+                                                                   : align == '^' ? padding / 2
+                                                                                  : padding;
+  if (zeros) return text.insert(is_signed || text.starts_with('-'), padding, '0');
+  return text.insert(0, before, fill).append(padding - before, fill);
 }
 
 Value repr(Value value) {
@@ -136,12 +158,7 @@ void append_repr(std::string& out, Value value) {
     case kFrozenSet:
       if (!value.object()->size) return void(out += kind == Kind::Set ? "set()" : "frozenset()");
       return append_all(out, value, kind == Kind::Set ? "{" : "frozenset({", kind == Kind::Set ? "}" : "})");
-    case kStr:
-      if (std::ranges::any_of(ascii_of(value),
-                              [](char c) { return c < ' ' || c > '~' || c == '\'' || c == '\\'; }))
-        decline(kUnprintable);
-      ((out += '\'') += text_of(value)) += '\'';
-      return;
+    case kStr: return append_quoted(out, ascii_of(value));
     case kDict: {
       out += '{';
       const char* separator = "";
@@ -157,7 +174,7 @@ void append_repr(std::string& out, Value value) {
 }
 
 Value to_str(Value value) {
-  if (value.is_str()) return value;
+  if (class_id_of(value) == kStr) return value;
   if (class_id_of(value) == kNumpyBool) return repr(boolean(truth(value)));
   if (kind_of(value) == Kind::NumpyInt) return repr(plain_number(value));
   if (Value method = special_method(value, "__str__")) return make_str(ascii_of(call(method, value)));

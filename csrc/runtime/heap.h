@@ -2,6 +2,8 @@
 // then whatever the present transition has made. Strings and terms last as long as the heap.
 #pragma once
 
+#include <set>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -45,6 +47,8 @@ struct Heap {
   SetCache set_cache;
 
   std::vector<Class*> classes;
+  // For each builtin class, all the attributes that it has in CPython. The runtime has only some.
+  const std::vector<std::set<std::string, std::less<>>>* builtin_attributes = nullptr;
   // Functions, classes and enum members are stored in states by number.
   std::vector<Value> atoms;
   std::unordered_map<const Object*, uint32_t> atom_numbers;

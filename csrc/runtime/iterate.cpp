@@ -54,15 +54,15 @@ Advance advance_set(Set* set, uint64_t position) {
 Value resume(Generator* generator) {
   uint32_t point = generator->size;
   if (point == Generator::kFinished) return Value();
-  if (point == Generator::kRunning) decline("a generator that resumes itself");
+  if (point == Generator::kRunning) decline("an iterator that is running, or has raised");
   Frames frames(1);
+  // It stays so after an exception, which would end a generator but not the map() that one may stand for.
   generator->size = Generator::kRunning;
   try {
     Value item = generator->resume(generator, point);
     if (!item) generator->size = Generator::kFinished;
     return item;
   } catch (const Raised& raised) {
-    generator->size = Generator::kFinished;
     if (is_instance(raised.exception, class_at(kStopIteration))) decline("StopIteration inside a generator");
     throw;
   }

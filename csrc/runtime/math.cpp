@@ -1,5 +1,6 @@
 // The numeric builtins, and the math module. Both sides call the same C library.
 #include <charconv>
+#include <cstring>
 #include <numeric>
 
 #include "array/array.h"
@@ -25,28 +26,55 @@ Value rounded(Value value) {
 }
 
 // Any spelling but the plainest is CPython's to accept or refuse.
-template <class Number, class... Base>
-Number parse(Value text, Base... base) {
+double parse_float(Value text) {
   std::string_view digits = ascii_of(text);
-  Number number;
-  auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, base...);
-  if (error != std::errc() || end != digits.end()) decline("this string as a number");
+  double number;
+  auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if (error != std::errc() || end != digits.end()) decline("this string as a float");
   return number;
+}
+
+Value parse_int(Value text, int64_t base) {
+  std::string_view digits = ascii_of(call_method(literal("strip"), Value(), make_str(ascii_of(text))));
+  bool is_negative = digits.starts_with('-');
+  digits.remove_prefix(is_negative || digits.starts_with('+'));
+  bool may_have_prefix = base != 10 && digits.size() > 1 && digits[0] == '0' &&
+                         std::strchr("xXoObB", digits[1]) && digits[1] > '9';
+  if (may_have_prefix && base == 16 && (digits[1] | 32) == 'b') may_have_prefix = false;
+  if (may_have_prefix || digits.size() > 4000 || digits.find('_') != digits.npos)
+    decline("this string as an int");
+  if (digits.empty()) raise(kValueError);
+  Value number = small_int(0);
+  for (char c : digits) {
+    int digit = std::isdigit(c) ? c - '0' : std::isalpha(c) ? std::tolower(c) - 'a' + 10 : base;
+    if (digit >= base) raise(kValueError);
+    number = binary<Op::Add, Value>(binary<Op::Mul, Value>(number, small_int(base)), small_int(digit));
+  }
+  return is_negative ? negate<Value>(number) : number;
 }
 
 Value to_integer(Value value, Value base) {
   if (!base) return value ? to_int_slowly(value) : small_int(0);
-  if (!base.is_int() || base.integer() < 2 || base.integer() > 36) decline("this base");
-  return make_int(parse<int64_t>(value, static_cast<int>(base.integer())));
+  if (!value || !base.is_int() || base.integer() < 2 || base.integer() > 36) decline("this base");
+  return parse_int(value, base.integer());
 }
 
 Value to_float(Value value) {
-  return make_float(!value ? 0 : value.is_str() ? parse<double>(value) : to_double(number_from(value)));
+  return make_float(!value ? 0 : value.is_str() ? parse_float(value) : to_double(number_from(value)));
 }
 
 Value round_to(Value value, Value digits) {
   if (!is_given(digits)) return round_slowly(value);
   int64_t places = to_index(digits);
+  if (class_id_of(value) == kFloat64 && places >= 0 && places <= 15) {
+    double scale = std::pow(10.0, places), scaled = std::nearbyint(to_double(value) * scale);
+    if (std::isfinite(scaled)) return make_float(scaled / scale, kFloat64);
+  }
+  if (value.is_int() && places < 0 && places > -16) {
+    Value unit = arithmetic(Op::Pow, small_int(10), small_int(-places));
+    if (std::abs(value.integer()) < int64_t{1} << 50)
+      return binary<Op::Mul, Value>(round_quotient(value, unit), unit);
+  }
   if (is_numpy(value) || places < 0 || places > 100) decline("rounding to these digits");
   if (!value.is(Kind::Float)) return number_from(value);
   char text[512];
@@ -207,7 +235,7 @@ Value round_quotient(Value a, Value b) {
 }
 
 Value to_int_slowly(Value value) {
-  return value.is_str() ? make_int(parse<int64_t>(value)) : rounded<std::trunc>(value);
+  return value.is_str() ? parse_int(value, 10) : rounded<std::trunc>(value);
 }
 
 }  // namespace sf

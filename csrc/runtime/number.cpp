@@ -169,6 +169,7 @@ Value arithmetic_in_place(Op op, Value a, Value b) {
   if (left == Kind::Set && is_set(right) && is_set_operator(op))
     return set_operator_in_place(op, a.as<Set>(), b), a;
   if (left == Kind::Dict && right == Kind::Dict) return dict_operator(op, a.as<Dict>(), b.as<Dict>(), true);
+  if (class_id_of(a) == kDict && op == Op::Or && !is_numpy(b)) return update_dict(a.as<Dict>(), b), a;
   if (is_list(left) || left == Kind::Dict || left == Kind::Deque) decline("this operator on these types");
   Value result = by_method(kMethods[static_cast<int>(op)].in_place, a, b);
   return result != NotImplemented ? result : arithmetic(op, a, b);

@@ -109,6 +109,16 @@ Value converted(Value self) {
   return make_str(text);
 }
 
+template <bool every_word>
+Value capitalized(Value self) {
+  std::string text(ascii_of(self));
+  for (size_t i = 0; i < text.size(); ++i) {
+    bool is_initial = !i || (every_word && !std::isalpha(text[i - 1]));
+    text[i] = static_cast<char>(is_initial ? std::toupper(text[i]) : std::tolower(text[i]));
+  }
+  return make_str(text);
+}
+
 template <int (*test)(int)>
 Value all_are(Value self) {
   return boolean(!ascii_of(self).empty() && std::ranges::all_of(ascii_of(self), test));
@@ -129,14 +139,50 @@ Value justify(Value self, Value width, Value fill) {
 }
 
 Value zero_fill(Value self, Value width) {
-  if (ascii_of(self).starts_with('-') || ascii_of(self).starts_with('+'))
-    decline("zfill() of a signed number");
-  return justify<false>(self, width, character('0'));
+  std::string text(ascii_of(self));
+  size_t zeros = checked_size(std::max<int64_t>(to_index(width) - text.size(), 0));
+  spend(zeros);
+  return make_str(text.insert(text.starts_with('-') || text.starts_with('+'), zeros, '0'));
 }
+
+template <bool from_left>
+Value partition(Value self, Value mark) {
+  std::string_view text = ascii_of(self);
+  if (ascii_of(mark).empty()) raise(kValueError);
+  size_t at = from_left ? text.find(ascii_of(mark)) : text.rfind(ascii_of(mark));
+  Value empty = make_str("");
+  if (at == kNowhere) return from_left ? tuple_of(self, empty, empty) : tuple_of(empty, empty, self);
+  return tuple_of(make_str(text.substr(0, at)), mark, make_str(text.substr(at + ascii_of(mark).size())));
+}
+
+Value split_from_right(Value self, Value separator, Value most) {
+  auto backwards = [](Value text) {
+    return is_given(text) ? make_str(std::string(ascii_of(text).rbegin(), ascii_of(text).rend())) : text;
+  };
+  Value parts = empty_list();
+  for (Value part : items_of(split(backwards(self), backwards(separator), most)))
+    push(parts, backwards(part));
+  return reverse_list(parts.as<List>()), parts;
+}
+
+template <bool at_start>
+Value remove_affix(Value self, Value affix) {
+  size_t size = ascii_of(affix).size();
+  if (has_affix<at_start>(self, affix) == False) return self;
+  return make_str(ascii_of(self).substr(at_start ? size : 0, ascii_of(self).size() - size));
+}
+
+int is_space(int byte) { return kWhitespace.find(static_cast<char>(byte)) != kNowhere; }
 
 const Natives kNatives = {
     {"builtins.str.join", "self iterable /", join},
     {"builtins.str.split", "self / sep? maxsplit?", split},
+    {"builtins.str.rsplit", "self / sep? maxsplit?", split_from_right},
+    {"builtins.str.partition", "self separator /", partition<true>},
+    {"builtins.str.rpartition", "self separator /", partition<false>},
+    {"builtins.str.removeprefix", "self prefix /", remove_affix<true>},
+    {"builtins.str.removesuffix", "self suffix /", remove_affix<false>},
+    {"builtins.str.isspace", "self /", all_are<is_space>},
     {"builtins.str.splitlines", "self /", split_lines},
     {"builtins.str.strip", "self characters? /", strip<true, true>},
     {"builtins.str.lstrip", "self characters? /", strip<true, false>},
@@ -157,6 +203,8 @@ const Natives kNatives = {
      }},
     {"builtins.str.upper", "self /", converted<std::toupper>},
     {"builtins.str.lower", "self /", converted<std::tolower>},
+    {"builtins.str.capitalize", "self /", capitalized<false>},
+    {"builtins.str.title", "self /", capitalized<true>},
     {"builtins.str.isdigit", "self /", all_are<std::isdigit>},
     {"builtins.str.isalpha", "self /", all_are<std::isalpha>},
     {"builtins.str.isalnum", "self /", all_are<std::isalnum>},

@@ -1,4 +1,4 @@
-// Strings are interned, so equal ones are the same word.
+// Strings and bytes are interned, so equal ones are the same word.
 #pragma once
 
 #include "context.h"
@@ -9,6 +9,7 @@ struct Str {
   int64_t hash;  // CPython's.
   uint32_t size;
   bool is_ascii;  // Otherwise the text is UTF-8, and only whole-string operations are native.
+  bool is_bytes;  // Not a str at all, and not counted as ASCII.
   bool is_kept;   // It outlasts the transition that made it.
 
   const char* text() const { return reinterpret_cast<const char*>(this + 1); }

@@ -4,22 +4,24 @@
 
 namespace sf {
 
-Value Strings::intern(std::string_view text) {
+int64_t Strings::hash_text(std::string_view text) const {
   int64_t hash = text.empty() ? 0 : hasher_(text.data(), text.size());
-  return intern(text, hash == -1 ? -2 : hash, true);
+  return hash == -1 ? -2 : hash;
 }
 
-Value Strings::intern(std::string_view utf8, int64_t hash, bool is_ascii) {
+Value Strings::intern(std::string_view text) { return intern(text, hash_text(text), true); }
+
+Value Strings::intern(std::string_view utf8, int64_t hash, bool is_ascii, bool is_bytes) {
   spend(utf8.size() / 8);
   auto matches = [&](uint32_t id) {
     const Str* string = pool_.at<Str>(id);
-    return std::string_view(string->text(), string->size) == utf8;
+    return std::string_view(string->text(), string->size) == utf8 && string->is_bytes == is_bytes;
   };
   auto create = [&] {
     if ((transient_bytes_ += sizeof(Str) + utf8.size()) > Heap::kArenaBytes) out_of_arena();
     uint32_t id = pool_.add((sizeof(Str) + utf8.size() + 7) / 8);
     Str* string = pool_.at<Str>(id);
-    *string = {hash, static_cast<uint32_t>(utf8.size()), is_ascii, false};
+    *string = {hash, static_cast<uint32_t>(utf8.size()), is_ascii, is_bytes, false};
     utf8.copy(reinterpret_cast<char*>(string + 1), utf8.size());
     transient_.push_back(id);
     return id;

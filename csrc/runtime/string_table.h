@@ -20,7 +20,8 @@ class Strings {
 
   // `text` is ASCII.
   Value intern(std::string_view text);
-  Value intern(std::string_view utf8, int64_t hash, bool is_ascii);
+  Value intern(std::string_view utf8, int64_t hash, bool is_ascii, bool is_bytes = false);
+  Value intern_bytes(std::string_view bytes) { return intern(bytes, hash_text(bytes), false, true); }
   // For a C++ string literal, which is remembered by its address.
   Value literal(std::string_view text) {
     Literal& known = literals_[reinterpret_cast<uint64_t>(text.data()) * 0x9e3779b97f4a7c15 >> 56];
@@ -44,6 +45,7 @@ class Strings {
     Value string;
   };
 
+  int64_t hash_text(std::string_view text) const;
   void erase_transient();
 
   Hasher hasher_;

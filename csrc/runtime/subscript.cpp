@@ -70,7 +70,9 @@ Value get_item_slowly(Value container, Value key) {
     case Kind::Deque: return container.as<List>()->at(position());
     case Kind::Tuple: return unpacked(container, position());
     case Kind::Pair: return position() ? second_of(container) : first_of(container);
-    case Kind::Str: return character(ascii_of(container)[position()]);
+    case Kind::Str:
+      if (str_of(container)->is_bytes) return small_int(static_cast<uint8_t>(text_of(container)[position()]));
+      return character(ascii_of(container)[position()]);
     case Kind::Range:
       return small_int(container.as<Range>()->start + position() * container.as<Range>()->step);
     case Kind::Class:
@@ -125,7 +127,8 @@ Int length_slowly(Value container) {
   if (kind <= Kind::FrozenSet && kind != Kind::Instance) return small_int(container.object()->size);
   switch (kind) {
     case Kind::Pair: return small_int(2);
-    case Kind::Str: return small_int(ascii_of(container).size());
+    case Kind::Str:
+      return small_int((str_of(container)->is_bytes ? text_of(container) : ascii_of(container)).size());
     case Kind::Range: return small_int(size_of(container.as<Range>()));
     case Kind::View: return small_int(container.as<View>()->dict->size);
     case Kind::Array: return small_int(array_length(container.as<Array>()));

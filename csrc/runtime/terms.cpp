@@ -68,7 +68,7 @@ size_t normal_form(Value term, std::vector<uint64_t>& form) {
 }
 
 uint64_t hash_form(const std::vector<uint64_t>& form, size_t width) {
-  if (!width) return hash_words(form.data(), form.size(), form.size());
+  if (!width) return hash_words(form.data(), form.size(), form.size() * kGoldenRatio);
   uint64_t sum = 0;
   for (size_t i = 1; i < form.size(); i += width) sum += mix(form[i], form[i + width - 1]);
   return mix(sum, form[0]);
@@ -127,7 +127,7 @@ Value Terms::add(Object head, const void* data, size_t words) {
     return id;
   };
   uint64_t seed = uint64_t{head.size} << 32 | uint64_t{head.cls} << 8 | static_cast<uint64_t>(head.kind);
-  uint32_t id = exact_.intern(mix(hash_words(data, words, seed), words), matches, create);
+  uint32_t id = exact_.intern(hash_words(data, words, mix(seed, words)), matches, create);
   if (is_new && head.kind != Kind::Keys) annotation(at(id)) = find_canon(at(id), id);
   return at(id);
 }
@@ -151,7 +151,8 @@ Value Terms::find_canon(Value term, uint32_t id) {
     return pack_pair(Value(form_[1]), Value(form_[2]));
   }
   auto matches = [&](uint32_t other) {
-    if (normal_form(at(other), other_form_) != width && form_.size() > 1) return false;
+    normal_form(at(other), other_form_);
+    if (other_form_.size() != form_.size() || other_form_[0] != form_[0]) return false;
     if (form_ == other_form_) return true;
     sort_form(form_, width);
     sort_form(other_form_, width);

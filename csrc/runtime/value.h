@@ -78,6 +78,7 @@ enum class Kind : uint8_t {
   X(kDict, "builtins.dict")                           \
   X(kSet, "builtins.set")                             \
   X(kFrozenSet, "builtins.frozenset")                 \
+  X(kBytes, "builtins.bytes")                         \
   X(kRange, "builtins.range")                         \
   X(kSlice, "builtins.slice")                         \
   X(kDeque, "collections.deque")                      \
@@ -88,6 +89,7 @@ enum class Kind : uint8_t {
   X(kAssertionError, "builtins.AssertionError")       \
   X(kAttributeError, "builtins.AttributeError")       \
   X(kIndexError, "builtins.IndexError")               \
+  X(kNameError, "builtins.NameError")                 \
   X(kKeyError, "builtins.KeyError")                   \
   X(kStopIteration, "builtins.StopIteration")         \
   X(kTypeError, "builtins.TypeError")                 \

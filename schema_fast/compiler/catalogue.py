@@ -7,12 +7,14 @@ from pathlib import Path
 from schema_fast import _core
 from schema_fast.compiler.module import Module
 
+_ALIASES = ("numpy.bool_", "numpy.int_", "numpy.intp")
 LIBRARY = Path(__file__).parent / "library"
 
 
 @cache
 def native_names() -> frozenset[str]:
-    return frozenset([*_core.natives(), *_core.builtin_classes()])
+    made_by_init = (name.removesuffix(".__init__") for name in _core.natives())
+    return frozenset([*_core.natives(), *made_by_init, *_core.builtin_classes(), *_ALIASES])
 
 
 @cache

@@ -84,6 +84,8 @@ class _FunctionEmitter:
         self.variables: dict[Variable, str] = {}
         self.labels: dict[ir.Block, str] = {}
         self.yields = 0
+        self.entries: dict[int, str] = {}
+        """For each point at which a generator resumes, the label that is next on the way there."""
 
     def signature(self) -> str:
         parameters = ["Function* self"] * bool(self.function.captures)
@@ -103,12 +105,16 @@ class _FunctionEmitter:
             guard = [f"Frames frames({function.frames});"] * self.unit.is_recursive(function)
             return _braced(self.signature(), [slots, *guard, *_packed(declarations), *prologue, *body])
         frame = f"{self.name}_frame"
-        jumps = [f"if (point == {point}) goto resume{point};" for point in range(1, self.yields + 1)]
         return [
             *_braced(f"struct {frame} : Generator", _packed(declarations), ";"),
             *_braced(
                 f"static Value {self.name}_resume(Generator* generator, uint32_t point)",
-                [slots, f"auto* frame = static_cast<{frame}*>(generator);", *jumps, *body],
+                [
+                    slots,
+                    f"auto* frame = static_cast<{frame}*>(generator);",
+                    *_resumptions(self.entries),
+                    *body,
+                ],
             ),
             *_braced(
                 self.signature(),
@@ -167,12 +173,14 @@ class _FunctionEmitter:
                 return [f"return {'Value()' if self.function.is_generator else spell(source)};"]
             case ir.Yield(source):
                 self.yields += 1
-                return [f"frame->size = {self.yields};", f"return {spell(source)};", f"resume{self.yields}:;"]
+                label = self.entries[self.yields] = f"resume{self.yields}"
+                return [f"frame->size = {self.yields};", f"return {spell(source)};", f"{label}: point = 0;"]
         return self.control(statement)
 
     def control(self, statement: ir.Block | ir.Exit | ir.Loop | ir.If | ir.Try) -> list[str]:
         if isinstance(statement, ir.Exit):
             return [f"goto {self.labels.setdefault(statement.block, f'end{len(self.labels)}')};"]
+        earlier_yields = self.yields
         body = list(self.statements(statement.body))
         match statement:
             case ir.Block():
@@ -180,11 +188,13 @@ class _FunctionEmitter:
             case ir.Loop():
                 return _braced("for (;;)", body)
             case ir.Try(target):
-                return _braced(
-                    "try",
-                    body,
-                    f" catch (const Raised& raised) {{ {self.spell(target)} = raised.exception; }}",
+                # C++ lets no jump into a try block, so a generator resumes at its top, and goes on from there.
+                inside = {point: label for point, label in self.entries.items() if point > earlier_yields}
+                self.entries |= dict.fromkeys(
+                    inside, top := f"before_{self.spell(target).rpartition('>')[2]}"
                 )
+                catch = f" catch (const Raised& raised) {{ {self.spell(target)} = raised.exception; }}"
+                return [f"{top}:;"] * bool(inside) + _braced("try", _resumptions(inside) + body, catch)
             case ir.If(condition, _, orelse):
                 assert condition.type is Type.BOOL
                 test, otherwise = self.spell(condition), list(self.statements(orelse))
@@ -195,6 +205,10 @@ class _FunctionEmitter:
 
 def _braced(head: str, lines: list[str], tail: str = "") -> list[str]:
     return [f"{head} {{", *(f"  {line}" for line in lines), f"}}{tail}"]
+
+
+def _resumptions(entries: dict[int, str]) -> list[str]:
+    return [f"if (point == {point}) goto {label};" for point, label in entries.items()]
 
 
 def _packed(declarations: list[str]) -> list[str]:

@@ -50,7 +50,7 @@ class Module:
     def meaning(self, node: ast.expr) -> Meaning:
         """What the expression always is, if that is plain from the source."""
         match node:
-            case ast.Constant(value=None | bool() | int() | float() | str()):
+            case ast.Constant(value=None | bool() | int() | float() | str() | bytes()):
                 return Constant(node.value)
             case ast.Name():
                 return self._meaning_of_name(node.id, self.scopes.owner_of(node))

@@ -21,7 +21,7 @@ MOVE = Primitive("{0}", keeps_ints=True)
 AT_LINE = Primitive("context.line = {0}", None)
 SPEND = _call("spend", None)
 DECLINE = Primitive("decline({0})", None, returns=False)
-BOUND = _call("bound")
+BOUND, DEFINED = _call("bound"), _call("defined")
 STORE_GLOBAL = Primitive("store_global(&{0}, {1})", None)
 IS_ABSENT = Primitive("!{0}", Type.BOOL)
 
@@ -89,6 +89,8 @@ SET_ITEM, DELETE_ITEM = _call("set_item", None), _call("delete_item", None)
 MAKE_SLICE, GET_SLICE = _call("make_slice"), _call("get_slice")
 SET_SLICE, FILL_SLICE = _call("set_slice", None), _call("fill_slice", None)
 GET_ATTRIBUTE, SET_ATTRIBUTE = _call("get_attribute"), _call("set_attribute", None)
+COPY_ATTRIBUTES, UPDATE_ATTRIBUTES = _call("copy_attributes"), _call("update_attributes")
+DELETE_ATTRIBUTE = _call("delete_attribute", None)
 
 # Loops.
 ITERATE, ITERATE_DICT = _call("iterate", Type.CURSOR), _call("iterate_dict", Type.CURSOR)

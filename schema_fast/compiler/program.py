@@ -119,6 +119,8 @@ class Program:
         """Code that runs only in CPython may leave functions in the globals or the state."""
         scopes = self.model.scopes
         for node in scopes.around:
+            if isinstance(node, ast.Call) and self.model.meaning(node.func) == Library("functools.partial"):
+                self.reach_library("functools.partial")
             if not isinstance(node, ast.Lambda | ast.Name | ast.Attribute) or not self._may_be_kept(node):
                 continue
             if isinstance(node, ast.Lambda):

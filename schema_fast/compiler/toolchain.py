@@ -12,7 +12,7 @@ from schema_fast.core.errors import InputError
 # The runtime's symbols are left undefined, to be found in the extension module that loads the kernel.
 # There is no -march, so a cached kernel runs on every CPU of its architecture.
 _FLAGS = (
-    *("-std=c++20", "-O2", "-w", "-pipe", "-shared", "-fPIC", "-nostdlib", "-s"),
+    *("-std=c++20", "-O2", "-w", "-pipe", "-shared", "-fPIC", "-nostdlib"),
     *("-fno-strict-aliasing", "-fno-plt", "-fno-stack-protector", "-fvisibility=hidden"),
 )
 INCLUDE = Path(_core.__file__).parent / "include"

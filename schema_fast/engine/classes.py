@@ -7,7 +7,7 @@ import functools
 import inspect
 import typing
 from dataclasses import dataclass, field
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
 from schema_fast.engine.library_objects import UNBOUND, builtin_classes
@@ -89,6 +89,9 @@ def class_facts(cls: type, model_module: str) -> ClassFacts:
     facts.has_custom_checks = type(cls) is not type and not isinstance(cls, enum.EnumType)
     if cls.__module__ == "builtins" and _is_plain_exception(cls):
         facts.layout = "instance"
+    if cls is SimpleNamespace:
+        facts.layout = "instance"
+        facts.own = {name: vars(cls)[name] for name in ("__init__", "__repr__", "__hash__", *_COMPARISONS)}
     if cls.__module__ != model_module and not _is_named_tuple(cls):
         return facts
     facts.has_custom_checks &= type(cls) is not abc.ABCMeta or "__subclasshook__" in vars(cls)

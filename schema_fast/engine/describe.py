@@ -5,8 +5,9 @@ import copy
 import enum
 import functools
 import gc
+import typing
 from collections.abc import Callable, Hashable
-from types import BuiltinMethodType, CellType, FunctionType, MethodType
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ class Describer:
         kind = type(value)
         if (stand_in := self._stand_ins.get(value)) is not None:
             return Tag.SAME, stand_in
+        if typing.is_typeddict(value):
+            return Tag.SAME, dict
         if isinstance(value, type):
             if value.__module__ == MODULE_NAME:
                 self._facts.pop(value, None)  # Its attributes may have changed.
@@ -190,7 +193,7 @@ class Describer:
 
     @staticmethod
     def build_instance(cls: type, attributes: dict[str, Any]) -> Any:
-        instance: Any = object.__new__(cls)
+        instance: Any = SimpleNamespace() if cls is SimpleNamespace else object.__new__(cls)
         if hasattr(instance, "__dict__") and not hasattr(cls, "__slots__"):
             vars(instance).update(attributes)
         else:

@@ -167,9 +167,18 @@ Value to_lists(Value value) {
   return items;
 }
 
-Value item(Value self) {
+Value item(Value self, Value index) {
+  if (index) return python_scalar(array_get(flatten(self).as<Array>(), small_int(to_index(index))));
   if (self.as<Array>()->shape.count() != 1) raise(kValueError);
   return python_scalar(element_at(self.as<Array>(), self.as<Array>()->offset));
+}
+
+Value contiguous(Value value, Value dtype) {
+  Array* array = asarray(value, dtype).as<Array>();
+  if (!array->shape.dimensions) decline("ascontiguousarray() of a scalar");
+  if (array != value || (!is_contiguous(array) && !array->buffer->may_be_permuted))
+    return copy_in_c_order(array);
+  return array->buffer->may_be_permuted ? with_shape(array, array->shape) : value;
 }
 
 Value nonzero_tuple(Value value) { return make_tuple(nonzero(as_array(value))); }
@@ -204,8 +213,11 @@ const Natives kNatives = {
     {"numpy.ndarray.dtype", "@self", [](Value self) { return dtype_value(self.as<Array>()->dtype); }},
     {"numpy.ndarray.T", "@self", [](Value self) { return transpose(self, Value()); }},
     {"numpy.ndarray.copy", "self /", [](Value self) { return Value(copy_in_c_order(self.as<Array>())); }},
-    {"numpy.ndarray.astype", "self / dtype",
-     [](Value self, Value dtype) { return Value(cast(self.as<Array>(), dtype_from(dtype))); }},
+    {"numpy.ndarray.astype", "self / dtype * copy?",
+     [](Value self, Value dtype, Value copy) {
+       return copy && !truth(copy) ? asarray(self, dtype) : cast(self.as<Array>(), dtype_from(dtype));
+     }},
+    {"numpy.ascontiguousarray", "a dtype?", contiguous},
     {"numpy.ndarray.reshape", "self / *shape",
      [](Value self, Value shape) { return with_shape(self.as<Array>(), shape_from(spread(shape))); }},
     {"numpy.ndarray.transpose", "self / *axes",
@@ -214,7 +226,7 @@ const Natives kNatives = {
     {"numpy.ndarray.flatten", "self /", [](Value self) { return ravel(copy_in_c_order(self.as<Array>())); }},
     {"numpy.ndarray.nonzero", "self /", nonzero_tuple},
     {"numpy.ndarray.tolist", "self /", to_lists},
-    {"numpy.ndarray.item", "self /", item},
+    {"numpy.ndarray.item", "self index? /", item},
     {"numpy.ndarray.fill", "self value /",
      [](Value self, Value value) {
        return to_double(value), array_set(self.as<Array>(), Ellipsis, value), None;

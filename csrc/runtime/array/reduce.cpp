@@ -165,15 +165,20 @@ Value count_bins(Value value, Value least) {
   return array_of_words({1, {bins}}, kInt64, counts);
 }
 
-Value running_sum(Value value) {
+Value running_sum(Value value, Value axis) {
   Array* array = as_array(value);
   if (array->dtype == kFloat64) decline("cumsum() of floats");
-  int64_t count = array->shape.count();
+  Shape shape = is_given(axis) ? array->shape : Shape{1, {array->shape.count()}};
+  int along = is_given(axis) ? axis_from(axis, shape.dimensions) : 0;
+  int64_t count = shape.count(), stride = contiguous_strides(shape)[along];
   const int64_t* numbers = elements<int64_t>(array);
   exact_sum(numbers, numbers + count);
   int64_t* sums = allocate_array<int64_t>(count);
-  std::partial_sum(numbers, numbers + count, sums);
-  return array_of_words({1, {count}}, sum_dtype(array->dtype), sums);
+  for (int64_t i = 0; i < count; ++i)
+    sums[i] = numbers[i] + (i / stride % shape[along] ? sums[i - stride] : 0);
+  Array* result = array_of_words(shape, sum_dtype(array->dtype), sums);
+  result->buffer->may_be_permuted = !keeps_c_order(array);
+  return result;
 }
 
 #define SF_REDUCTION(name, ...)                                    \
@@ -195,8 +200,8 @@ const Natives kNatives = {
     {"numpy.argsort", "a * kind?", sorted_positions},
     {"numpy.ndarray.argsort", "self / * kind?", sorted_positions},
     {"numpy.bincount", "x / * minlength?", count_bins},
-    {"numpy.cumsum", "a", running_sum},
-    {"numpy.ndarray.cumsum", "self /", running_sum},
+    {"numpy.cumsum", "a axis?", running_sum},
+    {"numpy.ndarray.cumsum", "self / axis?", running_sum},
 };
 
 }  // namespace

@@ -212,12 +212,6 @@ def append(arr: Any, values: Any, axis: int | None = None) -> Any:
     return np.concatenate([np.ravel(arr), np.ravel(values)] if axis is None else [arr, values], axis or 0)
 
 
-def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
-    array = _with_dimensions(np.asarray(a, dtype), 1)
-    # reshape() sees to it that a write is CPython's wherever it matters whether this is a copy.
-    return array.reshape(array.shape)
-
-
 # Coordinates.
 
 
@@ -239,6 +233,20 @@ def indices(dimensions: Any) -> Any:
         np.arange(extent)[(slice(None),) + (None,) * (len(shape) - 1 - i)] for i, extent in enumerate(shape)
     ]
     return stack([np.full(shape, ramp) for ramp in ramps])
+
+
+def ogrid__getitem(key: Any) -> Any:
+    if not isinstance(key, tuple):
+        raise NotImplementedError("a grid of one slice")
+    ramps = [np.arange(part.start or 0, part.stop, 1 if part.step is None else part.step) for part in key]
+    return tuple(
+        [ramp[(None,) * i + (slice(None),) + (None,) * (len(key) - 1 - i)] for i, ramp in enumerate(ramps)]
+    )
+
+
+def mgrid__getitem(key: Any) -> Any:
+    ramps = ogrid__getitem(key)
+    return stack([np.full([each.size for each in ramps], ramp) for ramp in ramps])
 
 
 def meshgrid(x: Any, y: Any, /, *, indexing: str = "xy") -> Any:

@@ -64,7 +64,8 @@ class Builder:
         self.statements = function.body
         self.enclosing: list[LoopExits | Finally] = []
         self.handled_exceptions: list[Variable] = []
-        self.try_depth = 0
+        self.closing_shows = False
+        """Whether code would run if CPython closed a generator that is suspended here."""
         self.line = 0
 
     def value(self, node: ast.expr) -> Operand:

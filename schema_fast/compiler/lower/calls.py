@@ -8,7 +8,8 @@ from schema_fast.compiler.ir import Immediate, Operand, Type, Variable
 from schema_fast.compiler.lower.builder import Builder, lower_condition, lower_expression
 from schema_fast.compiler.lower.displays import collect_list, dict_with_keys, list_from
 from schema_fast.compiler.lower.loops import comprehend, comprehend_all, open_source
-from schema_fast.compiler.lower.targets import has_star, load_name
+from schema_fast.compiler.lower.namespaces import namespace_use
+from schema_fast.compiler.lower.targets import built, has_star, load_name
 from schema_fast.compiler.module import Constant, Library, Module
 from schema_fast.compiler.scopes import defaults_of, parameters_of
 
@@ -40,6 +41,8 @@ def _is_plain(call: ast.Call) -> bool:
 
 
 def _lower_call(b: Builder, call: ast.Call) -> Operand:
+    if used := namespace_use(b, call):
+        return used
     match b.meaning(call.func):
         case Library(dotted):
             return _call_library(b, call, dotted)
@@ -145,7 +148,7 @@ def _in_place(b: Builder, call: ast.Call, dotted: str) -> Operand | None:
         case "bool", [value], []:
             return b.condition(value)
         case "isinstance", [value, classes], []:
-            return b.apply(p.IS_INSTANCE, b.value(value), b.value(classes))
+            return b.apply(p.IS_INSTANCE, b.value(value), _classes(b, classes))
         case "super", [], []:
             return _super(b, call)
         case "dict", [], [_, *_] as keywords:
@@ -161,6 +164,16 @@ def _in_place(b: Builder, call: ast.Call, dotted: str) -> Operand | None:
         case _, arguments, [] if shortcut := p.BUILTINS.get((dotted, len(arguments))):
             return b.apply(shortcut, *_arguments(b, call, drains=dotted in _DRAINING))
     return None
+
+
+def _classes(b: Builder, node: ast.expr) -> Operand:
+    """`A | B` is tested as `(A, B)` is."""
+    match node:
+        case ast.BinOp(left, ast.BitOr(), right):
+            return built(b, (_classes(b, left), _classes(b, right)))
+        case ast.Constant(None) if isinstance(b.module.scopes.parents[node], ast.BinOp):
+            return b.program.reach_library("types.NoneType")
+    return b.value(node)
 
 
 def _quantify(b: Builder, generator: ast.GeneratorExp, *, wants_any: bool) -> Operand:

@@ -6,6 +6,7 @@ from schema_fast.compiler import primitives as p
 from schema_fast.compiler.ir import Operand, Type, Variable
 from schema_fast.compiler.lower.builder import Builder, lower_condition, lower_expression
 from schema_fast.compiler.lower.loops import set_constant
+from schema_fast.compiler.lower.namespaces import global_by_name
 from schema_fast.compiler.lower.targets import has_star
 
 _MOST_UNROLLED = 4
@@ -38,7 +39,10 @@ def _chain(node: ast.Compare, b: Builder, result: Variable) -> Operand:
         for operator, comparator in zip(node.ops, node.comparators, strict=True):
             is_last = comparator is node.comparators[-1]
             if is_last and isinstance(operator, ast.In | ast.NotIn):
-                outcome = _membership(b, left, comparator)
+                found = global_by_name(b, comparator, node.left) if len(node.ops) == 1 else None
+                outcome = (
+                    b.apply(p.NOT, b.apply(p.IS_ABSENT, found)) if found else _membership(b, left, comparator)
+                )
             else:
                 right = b.value(comparator)
                 outcome, left = _compare(b, operator, left, right, result.type), right

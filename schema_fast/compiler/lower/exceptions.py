@@ -35,15 +35,21 @@ def _assert(node: ast.Assert, b: Builder) -> None:
         b.do(p.RAISE, Immediate("kAssertionError"))
 
 
-def _attempt(b: Builder, body: Callable[[], None], on_success: ir.Block) -> Variable:
+def _attempt(b: Builder, body: Callable[[], None], on_success: ir.Block, *, sees_all: bool) -> Variable:
     """Goes on from here only with the exception that `body` raised."""
     b.emit(attempt := ir.Try(Variable()))
-    b.try_depth += 1
+    outer, b.closing_shows = b.closing_shows, b.closing_shows or sees_all
     with b.into(attempt.body):
         body()
         b.emit(ir.Exit(on_success))
-    b.try_depth -= 1
+    b.closing_shows = outer
     return attempt.target
+
+
+def _sees_closing(handler: ast.ExceptHandler) -> bool:
+    return not handler.type or any(
+        name in ast.unparse(handler.type) for name in ("BaseException", "GeneratorExit")
+    )
 
 
 def _handle(b: Builder, node: ast.Try) -> None:
@@ -52,7 +58,9 @@ def _handle(b: Builder, node: ast.Try) -> None:
         return
     with b.block() as finished:
         with b.block() as succeeded:
-            exception = _attempt(b, lambda: b.run(node.body), succeeded)
+            exception = _attempt(
+                b, lambda: b.run(node.body), succeeded, sees_all=any(map(_sees_closing, node.handlers))
+            )
             b.handled_exceptions.append(exception)
             for handler in node.handlers:
                 matches = (
@@ -77,7 +85,7 @@ def _try(node: ast.Try, b: Builder) -> None:
         return
     b.move(chosen := Variable(), b.constant(0))
     with b.block() as body, b.within(clause := Finally(body, chosen, [])):
-        exception = _attempt(b, lambda: _handle(b, node), body)
+        exception = _attempt(b, lambda: _handle(b, node), body, sees_all=True)
         clause.jumps.append(lambda: b.do(p.RAISE_VALUE, exception))
         b.move(chosen, b.constant(len(clause.jumps)))
     b.run(node.finalbody)

@@ -2,9 +2,11 @@
 
 import ast
 
+from schema_fast.compiler import catalogue
 from schema_fast.compiler import primitives as p
 from schema_fast.compiler.ir import Immediate, Operand, Variable
 from schema_fast.compiler.lower.builder import Builder, lower_expression, number
+from schema_fast.compiler.lower.namespaces import namespace_use
 from schema_fast.compiler.lower.targets import load_name, slice_bounds, store_name
 from schema_fast.compiler.module import Constant, Library
 
@@ -14,7 +16,8 @@ def known_value(b: Builder, node: ast.expr) -> Operand | None:
         case Constant(value):
             return b.constant(value)
         case Library(dotted):
-            return b.apply(p.BOUND, b.program.reach_library(dotted))
+            is_name = dotted.startswith("builtins.") and isinstance(node, ast.Name)
+            return b.apply(p.DEFINED if is_name else p.BOUND, b.program.reach_library(dotted))
     return None
 
 
@@ -55,11 +58,19 @@ def _walrus(node: ast.NamedExpr, b: Builder) -> Operand:
 
 @lower_expression.register
 def _attribute(node: ast.Attribute, b: Builder) -> Operand:
-    return known_value(b, node) or b.apply(p.GET_ATTRIBUTE, b.value(node.value), b.attribute_name(node))
+    return (
+        known_value(b, node)
+        or namespace_use(b, node)
+        or b.apply(p.GET_ATTRIBUTE, b.value(node.value), b.attribute_name(node))
+    )
 
 
 @lower_expression.register
 def _binary(node: ast.BinOp, b: Builder) -> Operand:
+    if isinstance(node.op, ast.MatMult):
+        return b.apply(
+            p.CALL, b.program.reach_library("numpy.matmul"), b.value(node.left), b.value(node.right)
+        )
     if parts := repeated_item(node):
         return b.apply(p.REPEAT_ITEM, *map(b.value, parts))
     primitive = p.binary(node.op, may_grow=may_grow(b, node.op, node.left, node.right))
@@ -99,7 +110,11 @@ def get_item(b: Builder, container: Operand, key: Operand, key_node: ast.expr) -
 
 @lower_expression.register
 def _subscript(node: ast.Subscript, b: Builder) -> Operand:
-    if b.library_name(node.value) == "numpy.s_":
+    if result := namespace_use(b, node):
+        return result
+    if (dotted := b.library_name(node.value)) and catalogue.library_function(f"{dotted}.getitem"):
+        return b.apply(p.CALL, b.program.reach_library(f"{dotted}.getitem"), b.value(node.slice))
+    if dotted == "numpy.s_":
         return b.value(node.slice)
     container = b.value(node.value)
     if isinstance(node.slice, ast.Slice) and not node.slice.step:

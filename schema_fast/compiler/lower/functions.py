@@ -62,8 +62,8 @@ def _generator(node: ast.GeneratorExp, b: Builder) -> Operand:
 
 def _yield(b: Builder, node: ast.expr, item: Operand) -> None:
     b.function.is_generator = True
-    if b.try_depth:
-        b.unsupported(node, "yield inside try", "yield after the try statement")
+    if b.closing_shows:
+        b.unsupported(node, "yield inside a try with finally or a bare except", "catch Exception instead")
     else:
         b.emit(ir.Yield(item))
 

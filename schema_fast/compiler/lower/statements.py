@@ -88,8 +88,10 @@ def _deletion(node: ast.Delete, b: Builder) -> None:
             store_name(b, target.id, target, None)
         elif isinstance(target, ast.Subscript):
             b.do(p.DELETE_ITEM, b.value(target.value), b.value(target.slice))
+        elif isinstance(target, ast.Attribute):
+            b.do(p.DELETE_ATTRIBUTE, b.value(target.value), b.attribute_name(target))
         else:
-            b.unsupported(target, "this del statement", "set the attribute to None")
+            b.unsupported(target, "del of a tuple", "delete each by itself")
 
 
 @lower_statement.register

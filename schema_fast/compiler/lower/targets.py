@@ -33,7 +33,7 @@ def load_name(b: Builder, name: str, site: ast.AST) -> Operand:
     owner = scopes.owner(name, scopes.around[site])
     if owner is scopes.module:
         b.program.reach_global(b.module, name)
-        return b.apply(p.BOUND, b.program.slot(Slot("global", name, b.module.name)))
+        return b.apply(p.DEFINED, b.program.slot(Slot("global", name, b.module.name)))
     b.emit(ir.Load(target := Variable(), owner.variable(name)))
     return target
 

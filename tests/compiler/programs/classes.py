@@ -162,7 +162,7 @@ def case_as_keys():
     return list({Vector(n % 3, 1) for n in range(9)}), sorted([Vector(2, 1), Vector(1, 5)])
 
 
-def case_total_ordering():
+def case_total_ordering_falls_back():
     return Vector(1, 2) >= Vector(1, 1), Vector(1, 2) <= Vector(1, 2), Vector(1, 2) > Vector(1, 2)
 
 

@@ -68,6 +68,14 @@ def case_methods_as_keys():
     )
 
 
+def case_a_new_closure_in_the_state_falls_back():
+    return defaultdict(lambda: 1)
+
+
+def case_a_list_and_an_empty_dict_are_both_stored():
+    return [1], {}, set(), [[1], {}]
+
+
 def case_defaultdict():
     groups, nested = defaultdict(list), defaultdict(lambda: defaultdict(int))
     for n in range(5):
@@ -75,7 +83,7 @@ def case_defaultdict():
         nested[n % 2][n % 3] += 1
     return (
         groups,
-        nested,
+        dict(nested),
         groups.get(7),
         7 in groups,
         dict(groups),

@@ -120,7 +120,7 @@ def case_a_shape_up_to_turns():
     return min(forms)
 
 
-def case_rows_as_bytes():
+def case_rows_as_bytes_falls_back():
     seen = bytearray(16)
     seen[3] = 1
     return seen[3], sum(seen)

@@ -145,7 +145,7 @@ def case_truth():
     return bool(board()[:1, 0]), attempt(bool, board())
 
 
-def case_flat():
+def case_flat_falls_back():
     return list(board().flat), board().flat[7]
 
 

@@ -63,7 +63,7 @@ def case_of_nothing():
     )
 
 
-def case_a_float_sum_is_pairwise():
+def case_a_float_sum_is_pairwise_falls_back():
     return (np.arange(300) * 0.1).sum(), (np.arange(300) * 0.1).mean()
 
 

@@ -92,7 +92,7 @@ def case_partial():
     return functools.partial(sorted, reverse=True)(NUMBERS)
 
 
-def case_cmp_to_key():
+def case_cmp_to_key_falls_back():
     return sorted(NUMBERS, key=functools.cmp_to_key(lambda a, b: a % 3 - b % 3))
 
 
