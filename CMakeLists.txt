@@ -18,5 +18,11 @@ target_link_libraries(_core PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-semantic-interposition)
 target_link_options(_core PRIVATE -Wl,-Bsymbolic-functions)
 
+option(SCHEMA_FAST_SANITIZE "Build under ASan and UBSan" OFF)
+if(SCHEMA_FAST_SANITIZE)
+  target_compile_options(_core PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(_core PRIVATE -fsanitize=address,undefined)
+endif()
+
 install(TARGETS _core DESTINATION schema_fast)
 install(DIRECTORY csrc/runtime DESTINATION schema_fast/include FILES_MATCHING PATTERN "*.h")

@@ -1,9 +1,10 @@
 PYTHON ?= python3
+EXAMPLES ?= 100
 UV := build/uv/bin/uv
 BIN := .venv/bin
 CXX_SOURCES := $(shell find csrc -name '*.h' -o -name '*.cpp')
 
-.PHONY: play test bench lint setup
+.PHONY: play test bench fuzz lint setup
 
 play: setup
 	$(BIN)/schema-fast play
@@ -13,6 +14,15 @@ test: setup
 
 bench: setup
 	$(BIN)/pytest benches --benchmark-columns=median --benchmark-sort=name
+
+# The sanitized runtime gets an environment of its own.
+fuzz: | $(UV)
+	$(UV) venv --quiet --allow-existing build/fuzz
+	$(UV) pip install --python build/fuzz/bin/python --reinstall-package schema-fast --editable '.[test]' \
+		-C build-dir=build/sanitized -C install.strip=false -C cmake.define.SCHEMA_FAST_SANITIZE=ON
+	SCHEMA_FAST_FUZZ_EXAMPLES=$(EXAMPLES) ASAN_OPTIONS=detect_leaks=0 CXX="$(CXX) -fsanitize=address,undefined" \
+		LD_PRELOAD="$(foreach library,asan ubsan stdc++,$(shell $(CXX) -print-file-name=lib$(library).so))" \
+		build/fuzz/bin/pytest -s tests/compiler/test_generated.py tests/compiler/test_programs.py
 
 lint: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra lint

@@ -17,6 +17,7 @@ def emit_program(functions: list[ir.Function]) -> str:
     lines += [f"{emitter.signature()};" for emitter in emitters]
     for emitter in emitters:
         lines += ["", *emitter.definition()]
+    lines += ["", *map(unit.entry, unit.codes)]
     lines += ["", "const Code sf_codes[] = {", *(unit.code(function) for function in unit.codes), "};"]
     return "\n".join(lines) + "\n"
 
@@ -67,14 +68,16 @@ class _Unit:
                 int(bool(given.vararg)),
                 int(bool(given.kwarg)),
             ]
+        return f"  {{{self.names[function]}_entry, {', '.join(map(str, shape))}}},"
+
+    def entry(self, function: ir.Function) -> str:
         arguments = ["self"] * bool(function.captures) + [
             f"given[{i}]" for i in range(len(function.parameters))
         ]
         body = (
             f"Frames frames({self.frames(function)}); return {self.names[function]}({', '.join(arguments)});"
         )
-        entry = f"[](Function* self, const Value* given) -> Value {{ {body} }}"
-        return f"  {{{entry}, {', '.join(map(str, shape))}}},"
+        return f"static Value {self.names[function]}_entry(Function* self, const Value* given) {{ {body} }}"
 
 
 class _FunctionEmitter:
@@ -190,9 +193,8 @@ class _FunctionEmitter:
             case ir.Try(target):
                 # C++ lets no jump into a try block, so a generator resumes at its top, and goes on from there.
                 inside = {point: label for point, label in self.entries.items() if point > earlier_yields}
-                self.entries |= dict.fromkeys(
-                    inside, top := f"before_{self.spell(target).rpartition('>')[2]}"
-                )
+                top = f"before_{self.spell(target).removeprefix('frame->')}"
+                self.entries |= dict.fromkeys(inside, top)
                 catch = f" catch (const Raised& raised) {{ {self.spell(target)} = raised.exception; }}"
                 return [f"{top}:;"] * bool(inside) + _braced("try", _resumptions(inside) + body, catch)
             case ir.If(condition, _, orelse):

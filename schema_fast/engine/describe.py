@@ -214,7 +214,7 @@ class Describer:
     copy_opaque = staticmethod(copy.deepcopy)
 
     def keep_opaque(self, state: Any) -> tuple[Any, Any]:
-        """The state, and plain data that is equal for states that hold the same; or what has no term either."""
+        """The state, and a key: plain data that is equal for states that hold the same, if there is any."""
         try:
             return state, self._key(state)
         except Exception:
