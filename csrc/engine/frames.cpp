@@ -2,12 +2,7 @@
 
 #include <cstring>
 
-// The loader picks the version that suits the CPU.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define SF_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define SF_VECTORISED
-#endif
+#include "support/vectorised.h"
 
 namespace sf {
 namespace {

@@ -85,6 +85,9 @@ class Importer {
   void finish() {
     for (size_t i = 0; i < unfinished_classes_.size(); ++i) inherit(unfinished_classes_[i]);
     for (const auto& fill : unfinished_tables_) fill();
+    for (Object* object : made_globals_) {
+      if (is_set(object->kind)) settle(static_cast<Set*>(object));
+    }
     for (Object* object : made_globals_)
       object->flags |= kGlobal | (is_list(object->kind) || object->kind == Kind::Set ? kShared : 0);
     if (!made_globals_.empty()) bridge_.heap_.keep_all();
@@ -193,6 +196,7 @@ class Importer {
                       [copy](Value slot) { return is_member(slot) ? set_add(copy, slot) : void(); });
         return;
       }
+      copy->bitmap = nullptr;
       copy->table = table;
       copy->size = source->used;
       copy->mask = source->mask;

@@ -180,13 +180,7 @@ Value call_get(Value name, Value receiver, Value key, Value otherwise) {
                    : call_method(name, Value(), receiver, key);
 }
 
-Value call_add(Value name, Value receiver, Value member) {
-  if (!receiver.is(Kind::Set)) return call_method(name, Value(), receiver, member);
-  set_add(receiver, member);
-  return None;
-}
-
-Value call_append(Value name, Value receiver, Value item) {
+Value call_append_slowly(Value name, Value receiver, Value item) {
   if (Kind kind = kind_of(receiver); is_list(kind)) {
     push(receiver, item);
   } else if (kind == Kind::Deque) {

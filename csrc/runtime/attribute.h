@@ -34,9 +34,21 @@ SF_INLINE Value call_method(Value name, Value names, T... values) {
 
 // The commonest methods skip the lookup for the type that usually has them.
 SF_API Value call_get(Value name, Value receiver, Value key, Value otherwise = Value());
-SF_API Value call_add(Value name, Value receiver, Value member);
-SF_API Value call_append(Value name, Value receiver, Value item);
+SF_API Value call_append_slowly(Value name, Value receiver, Value item);
 SF_API Value call_pop(Value name, Value receiver);
 SF_API Value call_popleft(Value name, Value receiver);
+
+template <class V>
+SF_INLINE Value call_add(Value name, Value receiver, V member) {
+  if (SF_UNLIKELY(!receiver.is(Kind::Set))) return call_method(name, Value(), receiver, member);
+  set_add(receiver, member);
+  return None;
+}
+
+SF_INLINE Value call_append(Value name, Value receiver, Value item) {
+  if (SF_UNLIKELY(!receiver.is_object() || receiver.object()->kind > Kind::List)) return call_append_slowly(name, receiver, item);
+  push(receiver, item);
+  return None;
+}
 
 }  // namespace sf

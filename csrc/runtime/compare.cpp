@@ -49,7 +49,7 @@ Value compare_sequences(Cmp op, Value a, Value b) {
   return boolean(apply(op, left.size, right.size));
 }
 
-bool compare_sets(Cmp op, const Set* a, const Set* b) {
+bool compare_sets(Cmp op, Set* a, Set* b) {
   if (op == Cmp::Ne) return !compare_sets(Cmp::Eq, a, b);
   return apply(op, a->size, b->size) && (op >= Cmp::Gt ? is_subset(b, a) : is_subset(a, b));
 }
@@ -160,7 +160,7 @@ bool identical(Value a, Value b) {
   return false;
 }
 
-bool contains(Value container, Value item) {
+bool contains_slowly(Value container, Value item) {
   Kind kind = kind_of(container);
   if (is_set(kind)) return set_contains(container.as<Set>(), item);
   if (kind == Kind::Dict) return find_key(container.as<Dict>()->keys, item);

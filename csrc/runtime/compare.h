@@ -1,4 +1,4 @@
-// Truth, equality, order, identity and membership.
+// Truth, equality, order and identity.
 #pragma once
 
 #include "context.h"
@@ -12,7 +12,6 @@ SF_API bool truth_slowly(Value value);
 SF_API Value compare_slowly(Cmp op, Value a, Value b);
 SF_API bool holds_slowly(Cmp op, Value a, Value b);
 SF_API bool identical(Value a, Value b);
-SF_API bool contains(Value container, Value item);
 
 template <class A>
 SF_INLINE bool truth(A a) {

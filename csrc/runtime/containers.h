@@ -89,6 +89,8 @@ inline Value lookup(const Dict* dict, Value key) {
   return position ? dict->values[position - 1] : Value();
 }
 
+inline bool is_exact_dict(Value value) { return kind_of(value) == Kind::Dict && value.object()->cls == kDict; }
+
 Dict* new_dict(Kind kind, uint16_t cls);
 Dict* copy_dict(Dict* dict, uint16_t cls);
 // Returns the value, or absent.
@@ -119,13 +121,29 @@ inline bool is_member(Value slot) { return slot && slot != Deleted; }
 
 Set* new_set(Kind kind);
 Set* set_from(Kind kind, Value iterable);
-bool set_contains(const Set* set, Value member);
+bool set_contains(Set* set, Value member);
 bool set_discard(Set* set, Value member);
 Value set_pop(Set* set);
 void set_clear(Set* set);
-bool is_subset(const Set* a, const Set* b);
-Items members_in_any_order(const Set* set);
-void require_order(const Set* set);
+bool is_subset(Set* a, Set* b);
+
+// Declines if CPython's order cannot be known.
+Items members_in_order(Set* set);
+// The same, but never declines.
+Items members_in_table_order(Set* set);
+Items members_in_any_order(Set* set);
+
+void build_table(Set* set);
+inline Set* with_table(Set* set) {
+  if (!set->table) build_table(set);
+  return set;
+}
+// For a set that will be used many times: gives it its table, its order and, if it can have one, a bitmap.
+void settle(Set* set);
+// Has a set with a table borrow a copy of its storage, made in `memory`.
+size_t storage_bytes(const Set* set);
+void move_storage(Set* set, void* memory);
+
 // `op` is Or, And, Sub or Xor, and `other` any iterable.
 Set* set_operator(Op op, Set* set, Value other);
 void set_operator_in_place(Op op, Set* set, Value other);

@@ -72,7 +72,7 @@ class DeepCopier {
       case Kind::FrozenSet: {
         Set* set = new_set(kind);
         set->order_unknown = value.as<Set>()->order_unknown;
-        for (Value member : members_in_any_order(value.as<Set>())) set_add(set, copy(member));
+        for (Value member : members_in_table_order(value.as<Set>())) set_add(set, copy(member));
         return remember(value, set);
       }
       case Kind::Dict:

@@ -124,7 +124,7 @@ class Freezer {
 
   Value set(Set* live) {
     if (live->term) return live->term;
-    Value term = sequence(live->kind, live->cls, {}, members_in_any_order(live));
+    Value term = sequence(live->kind, live->cls, {}, members_in_table_order(live));
     if (live->kind == Kind::FrozenSet && term.object()->flags & kFlat) live->term = term;
     return term;
   }

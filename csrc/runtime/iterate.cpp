@@ -24,7 +24,7 @@ uint64_t stamp_of(const Object* source) {
       const Dict* dict = static_cast<const Dict*>(source);
       return (dict->size + dict->keys->used * uint64_t{65599}) << 32;
     }
-    default: return uint64_t{source->size} << 32;
+    default: return uint64_t{static_cast<const Set*>(source)->version} << 32;
   }
 }
 
@@ -44,11 +44,8 @@ Advance advance_dict(Dict* dict, uint64_t position, uint32_t part) {
 }
 
 Advance advance_set(Set* set, uint64_t position) {
-  for (uint64_t index = checked_index(set, position); index <= set->mask; ++index) {
-    ++position;
-    if (is_member(set->table[index])) return {set->table[index], position};
-  }
-  return {Value(), position};
+  uint64_t index = checked_index(set, position);
+  return {index < set->size ? (set->order ? set->order : members_in_table_order(set).at)[index] : Value(), position + 1};
 }
 
 Value resume(Generator* generator) {
@@ -114,7 +111,7 @@ Cursor iterate_slowly(Value iterable) {
     case Kind::Tuple:
     case Kind::Pair:
     case Kind::FrozenSet: return over(items_of(iterable));
-    case Kind::Set: require_order(iterable.as<Set>()); [[fallthrough]];
+    case Kind::Set: members_in_order(with_table(iterable.as<Set>())); [[fallthrough]];
     case Kind::Deque:
     case Kind::Dict:
     case Kind::View:

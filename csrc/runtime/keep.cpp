@@ -56,9 +56,9 @@ class Keeper {
       case Kind::Set:
       case Kind::FrozenSet: {
         Set* set = static_cast<Set*>(object);
-        own(set->table, size_t{set->mask} + 1);
-        if (set->flags & kMixed) keep_all({set->table, size_t{set->mask} + 1});
-        return;
+        settle(set);
+        if (!heap().arena.holds(set->table)) move_storage(set, allocate(storage_bytes(set)));
+        return keep_all({set->order, set->size});
       }
       case Kind::Array: return keep(static_cast<Array*>(object)->buffer);
       case Kind::Buffer:

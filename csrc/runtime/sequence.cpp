@@ -39,7 +39,7 @@ Items items_of(Value iterable) {
       return {items, list->size};
     }
     case Kind::Set:
-    case Kind::FrozenSet: require_order(iterable.as<Set>()); return members_in_any_order(iterable.as<Set>());
+    case Kind::FrozenSet: return members_in_order(iterable.as<Set>());
     default: {
       List* list = new_list(Kind::List, 0, 16);
       for_each(iterable, [list](Value item) { push(list, item); });

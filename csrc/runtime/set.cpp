@@ -1,286 +1,260 @@
-// The hash table. Every choice here is CPython's, since each one shows in the order of iteration.
+// Answers from bitmaps where it can, and builds tables where it must.
 #include <algorithm>
-#include <cstring>
+#include <bit>
 
 #include "containers.h"
-#include "natives.h"
+#include "set_table.h"
+#include "support/vectorised.h"
 
 namespace sf {
+
+// The set is a copy of `left` if there is no `right`.
+struct Derivation {
+  Op op;
+  bool is_in_place;
+  int depth;
+  Set *left, *right;
+};
+
 namespace {
 
-constexpr size_t kSmallestTable = 8;
+constexpr int kDeepestDerivation = 24;
+constexpr uint64_t kRemoved = uint64_t{1} << 63;  // Marks an entry of the log.
+constexpr Bitmap kNoBits{};
 
-// Offers each slot on the probe path to `is_final`, and returns the one that it accepts.
-template <class IsFinal>
-SF_INLINE Value* probe(Value* table, size_t mask, int64_t hash, IsFinal is_final) {
-  constexpr size_t kLinearProbes = 9;
-  size_t perturbation = hash;
-  for (size_t start = hash & mask;; start = (start * 5 + 1 + (perturbation >>= 5)) & mask) {
-    Value* slot = table + start;
-    if (is_final(slot)) return slot;
-    if (start + kLinearProbes > mask) continue;
-    for (size_t i = 1; i <= kLinearProbes; ++i) {
-      if (is_final(slot + i)) return slot + i;
-    }
+template <class Combine>
+SF_INLINE uint32_t combine_words(Bitmap& __restrict out, const Bitmap& a, const Bitmap& b, Combine combine) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < Bitmap::kWords; ++i) out.words[i] = combine(a.words[i], b.words[i]);
+  for (size_t i = 0; i <= Bitmap::kIntWord; ++i) count += std::popcount(out.words[i]);
+  return count;
+}
+
+// Returns the number of members.
+SF_VECTORISED uint32_t combine_bits(Op op, Bitmap& out, const Bitmap& a, const Bitmap& b) {
+  switch (op) {
+    case Op::Or: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x | y; });
+    case Op::And: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x & y; });
+    case Op::Sub: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x & ~y; });
+    default: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x ^ y; });
   }
 }
 
-// The member's slot, or the empty one that ends its path. Reports each tombstone on the way.
-template <class OnDeleted>
-SF_INLINE Value* find_slot(const Set* set, Value member, OnDeleted on_deleted) {
-  int64_t hash = hash_of(member);
-  bool bits_decide = member.is_plain() && !(set->flags & kMixed);
-  return probe(set->table, set->mask, hash, [&](Value* slot) {
-    if (*slot == member || !*slot) return true;
-    if (*slot == Deleted) return on_deleted(slot), false;
-    return !bits_decide && is_same_key(*slot, member, hash);
-  });
+// The set as it is now, for a table to be derived from later.
+Set* snapshot(Set* set) {
+  if (set->origin && set->origin->depth >= kDeepestDerivation) with_table(set);
+  if (set->kind == Kind::FrozenSet) return set;
+  if (set->table) set->flags |= kShared;
+  Set* copy = new (allocate(sizeof(Set))) Set(*set);
+  copy->flags &= kShared;
+  copy->bitmap = nullptr;
+  return copy;
 }
 
-SF_INLINE Value* find_slot(const Set* set, Value member) {
-  // A set is looked for as the frozenset that equals it.
-  if (SF_UNLIKELY(member.is(Kind::Set))) member = set_from(Kind::FrozenSet, member);
-  return find_slot(set, member, [](Value*) {});
-}
-
-Value* empty_table(size_t slots) {
-  return static_cast<Value*>(
-      std::memset(allocate(checked_size(slots) * sizeof(Value)), 0, slots * sizeof(Value)));
-}
-
-void place_all(Set* set, Items members) {
-  for (Value member : members)
-    *probe(set->table, set->mask, hash_of(member), [](Value* slot) { return !*slot; }) = member;
-}
-
-void resize(Set* set, size_t more_than) {
-  size_t slots = kSmallestTable;
-  while (slots <= more_than) slots *= 2;
-  Items members = members_in_any_order(set);
-  set->table = empty_table(slots);
-  set->mask = slots - 1;
-  set->fill = set->size;
-  place_all(set, members);
-}
-
-void regrow(Set* set) { resize(set, size_t{set->size} * (set->size > 50000 ? 2 : 4)); }
-
-void make_room(Set* set, size_t extra) {
-  if ((set->fill + extra) * 5 >= size_t{set->mask} * 3) resize(set, (set->size + extra) * 2);
-}
-
-Value* copy_table(const Set* set) {
-  size_t bytes = (size_t{set->mask} + 1) * sizeof(Value);
-  return static_cast<Value*>(std::memcpy(allocate(bytes), set->table, bytes));
-}
-
-SF_INLINE void own_table(Set* set) {
-  if (SF_LIKELY(set->is_writable())) return;
-  before_write(set);
-  if (set->flags & kShared) set->table = copy_table(set);
-  set->flags &= ~kShared;
-  set->term = Value();
-}
-
-void merge_set(Set* set, const Set* other) {
-  if (other == set || !other->size) return;
-  own_table(set);
-  make_room(set, other->size);
-  set->order_unknown |= other->order_unknown;
-  if (set->fill) {
-    for (Value member : members_in_any_order(other)) set_add(set, member);
-    return;
+// Makes `result` the outcome of an operation on sets that both have bitmaps.
+Set* derive(Set* result, Op op, Set* left, Set* right) {
+  Bitmap* bitmap = allocate_array<Bitmap>(1);
+  uint32_t size = right ? combine_bits(op, *bitmap, *left->bitmap, *right->bitmap) : (*bitmap = *left->bitmap, left->size);
+  Derivation* origin = new (allocate(sizeof(Derivation))) Derivation{op, result == left, 1, snapshot(left), right ? snapshot(right) : nullptr};
+  for (const Set* part : {origin->left, origin->right}) {
+    if (part && part->origin) origin->depth = std::max(origin->depth, part->origin->depth + 1);
   }
-  if (set->mask == other->mask && other->fill == other->size) {
-    std::memcpy(set->table, other->table, (size_t{set->mask} + 1) * sizeof(Value));
-  } else {
-    place_all(set, members_in_any_order(other));
-  }
-  set->fill = set->size = other->size;
-  set->flags |= other->flags & kMixed;
-}
-
-// Iterates for an operation whose result inherits any doubt about the order.
-template <class Visit>
-void for_each_feeding(Set* result, Value iterable, Visit visit) {
-  if (!is_set(kind_of(iterable))) return for_each(iterable, visit);
-  result->order_unknown |= iterable.as<Set>()->order_unknown;
-  for (Value member : members_in_any_order(iterable.as<Set>())) visit(member);
-}
-
-Set* intersection(Set* set, Value other) {
-  if (other == set) return set_from(set->kind, set);
-  Set* result = new_set(set->kind);
-  if (is_set(kind_of(other)) && other.object()->size > set->size) other = std::exchange(set, other.as<Set>());
-  if (other.is(Kind::Generator) || other.is(Kind::Iterator)) {
-    // CPython stops drawing from it once nothing more can be found.
-    Cursor cursor = iterate(other);
-    for (Value member; (member = advance(cursor));) {
-      if (hash_of(member), !set_contains(set, member)) continue;
-      set_add(result, member);
-      if (result->size >= set->size) break;
-    }
-    return result;
-  }
-  for_each_feeding(result, other, [&](Value member) {
-    if (member.is(Kind::Set)) decline("a set within a set");
-    if (set_contains(set, member)) set_add(result, member);
-  });
+  before_write(result);
+  result->flags &= ~kShared;
+  result->size = size;
+  result->bitmap = bitmap;
+  result->origin = origin;
+  result->logged = result->log_capacity = 0;
+  result->table = nullptr;
+  result->order = nullptr;
+  result->term = Value();
+  ++result->version;
   return result;
 }
 
-void subtract(Set* set, Value other) {
-  if (other == set) return set_clear(set);
-  if (is_set(kind_of(other))) {
-    if (other.object()->size / 8 > set->size) other = intersection(set, other);
-    for (Value member : members_in_any_order(other.as<Set>())) set_discard(set, member);
-  } else {
-    for_each(other, [set](Value member) { hash_of(member), set_discard(set, member); });
+Set* table_from(const Derivation* origin, Kind kind) {
+  if (!origin) return table::new_set(kind);
+  Set *left = with_table(origin->left), *right = origin->right ? with_table(origin->right) : nullptr;
+  if (!right) return table::copy(kind, left);
+  if (!origin->is_in_place) return table::combine(origin->op, left, right);
+  Set* changed = snapshot(left);
+  table::combine_in_place(origin->op, changed, right);
+  return changed;
+}
+
+// Flips a member's bit in a set whose table is put off.
+void log_change(Set* set, Bit bit, Value entry) {
+  if (set->bitmap == &kNoBits) set->bitmap = new (allocate(sizeof(Bitmap))) Bitmap();
+  if (set->logged == set->log_capacity) {
+    set->log_capacity = checked_size(std::max<size_t>(32, size_t{set->logged} * 4));
+    set->log = std::copy_n(set->log, set->logged, allocate_array<Value>(set->log_capacity)) - set->logged;
   }
-  if (set->fill - set->size > set->mask / 4) own_table(set), regrow(set);
+  set->log[set->logged++] = entry;
+  set->bitmap->words[bit.word] ^= bit.mask;
 }
 
-bool is_exact_dict(Value value) { return kind_of(value) == Kind::Dict && value.object()->cls == kDict; }
+bool has_bitmap(Value value) { return is_set(kind_of(value)) && value.as<Set>()->bitmap; }
+bool can_derive(Set* set, Value other) { return set->bitmap && has_bitmap(other) && other != set; }
 
-Set* difference(Set* set, Value other) {
-  bool is_dict = is_exact_dict(other);
-  if ((!is_dict && !is_set(kind_of(other))) || set->size / 4 > other.object()->size) {
-    Set* result = set_from(set->kind, set);
-    subtract(result, other);
-    return result;
-  }
-  Set* result = new_set(set->kind);
-  for_each_feeding(result, set, [&](Value member) {
-    if (!(is_dict ? contains(other, member) : set_contains(other.as<Set>(), member))) set_add(result, member);
-  });
-  return result;
-}
-
-void toggle(Set* set, Value other) {
-  if (other == set) return set_clear(set);
-  if (!is_exact_dict(other) && !is_set(kind_of(other))) other = to_set(other);
-  for_each_feeding(set, other, [set](Value member) {
-    if (!set_discard(set, member)) set_add(set, member);
-  });
-}
+Value tabled(Value iterable) { return is_set(kind_of(iterable)) ? with_table(iterable.as<Set>()) : iterable; }
 
 }  // namespace
 
-Set* new_set(Kind kind) {
-  Set* set = make<Set>(kind, kind == Kind::Set ? kSet : kFrozenSet);
-  set->table = empty_table(kSmallestTable);
-  set->mask = kSmallestTable - 1;
-  set->fill = set->finger = 0;
-  set->order_unknown = false;
+Value empty_set() {
+  Set* set = new (allocate(sizeof(Set))) Set();
+  *static_cast<Object*>(set) = {Kind::Set, 0, kSet, 0};
+  set->bitmap = const_cast<Bitmap*>(&kNoBits);
   set->hash = -1;
-  set->term = Value();
   return set;
 }
 
-Value empty_set() { return new_set(Kind::Set); }
-Value to_set(Value iterable) { return set_from(Kind::Set, iterable); }
-
-Set* set_from(Kind kind, Value iterable) {
-  Set* set = new_set(kind);
-  set_update(set, iterable);
+Set* new_set(Kind kind) {
+  Set* set = empty_set().as<Set>();
+  *static_cast<Object*>(set) = {kind, 0, kind == Kind::Set ? kSet : kFrozenSet, 0};
   return set;
 }
 
-Items members_in_any_order(const Set* set) {
+void build_table(Set* set) {
+  Set* built = table_from(set->origin, set->kind);
+  for (Value entry : Items{set->log, set->logged}) {
+    entry.bits & kRemoved ? void(table::discard(built, Value(entry.bits ^ kRemoved))) : table::add(built, entry);
+  }
+  // The empty bitmap is never written to, any more than a borrowed table is.
+  if (built->flags & kShared || set->bitmap == &kNoBits) set->flags |= kShared;
+  set->table = built->table;
+  set->mask = built->mask;
+  set->fill = built->fill;
+  set->finger = built->finger;
+  set->origin = nullptr;
+  set->logged = set->log_capacity = 0;
+}
+
+void settle(Set* set) {
+  set->order = table::members(with_table(set)).at;
+  if (set->bitmap) return;
+  Bitmap bitmap{};
+  for (Bit bit; Value member : table::members(set)) {
+    if (!find_bit(member, bit)) return;
+    bitmap.words[bit.word] |= bit.mask;
+  }
+  set->bitmap = new (allocate(sizeof(Bitmap))) Bitmap(bitmap);
+}
+
+size_t storage_bytes(const Set* set) {
+  return (size_t{set->mask} + 1 + set->size) * sizeof(Value) + (set->bitmap ? sizeof(Bitmap) : 0);
+}
+
+void move_storage(Set* set, void* memory) {
+  Items order = table::members(set);
+  Value* table = static_cast<Value*>(memory);
+  Value* members = std::copy_n(set->table, size_t{set->mask} + 1, table);
+  Value* end = std::ranges::copy(order, members).out;
+  if (set->bitmap) set->bitmap = new (end) Bitmap(*set->bitmap);
+  set->table = table;
+  set->order = members;
+  set->flags |= kShared;
+}
+
+Items members_in_table_order(Set* set) {
+  Items members = table::members(with_table(set));
+  if (!(set->flags & kGlobal)) set->order = members.at;
+  return members;
+}
+
+Items members_in_any_order(Set* set) {
+  if (set->table) return table::members(set);
   spend(set->size);
-  Value* members = allocate_array<Value>(set->size + 1);
+  Value* members = allocate_array<Value>(set->size);
   Value* next = members;
-  for (Value slot : Items{set->table, size_t{set->mask} + 1}) {
-    *next = slot;
-    next += (slot.bits != 0) & (slot != Deleted);
+  for (size_t word = 0; word <= Bitmap::kIntWord; ++word) {
+    for (uint64_t bits = set->bitmap->words[word]; bits; bits &= bits - 1) {
+      Value low = small_int(std::countr_zero(bits));
+      *next++ = word == Bitmap::kIntWord ? low : pack_pair(small_int(word), low);
+    }
   }
   return {members, set->size};
 }
 
-void require_order(const Set* set) {
-  if (set->order_unknown && set->size > 1) decline("the order of a set whose members hash by address");
+Items members_in_order(Set* set) {
+  if (set->size > 1 && set->order_unknown) decline("the order of a set whose members hash by address");
+  return set->size > 1 ? members_in_table_order(set) : members_in_any_order(set);
 }
 
-bool set_contains(const Set* set, Value member) { return !!*find_slot(set, member); }
+Value to_set(Value iterable) { return set_from(Kind::Set, iterable); }
 
-void set_add(Value target, Value member) {
-  Set* set = target.as<Set>();
-  own_table(set);
-  if (!member.is_plain()) heap().hashed_an_address = false;
-  Value* tombstone = nullptr;
-  Value* slot = find_slot(set, member, [&](Value* deleted) { tombstone = deleted; });
-  if (*slot) return;
-  if (!member.is_plain()) {
-    set->flags |= kMixed;
-    set->order_unknown |= heap().hashed_an_address;
+Set* set_from(Kind kind, Value iterable) {
+  Set* set = new_set(kind);
+  if (has_bitmap(iterable)) return derive(set, Op::Or, iterable.as<Set>(), nullptr);
+  set_update(set, iterable);
+  return set;
+}
+
+bool set_contains(Set* set, Value member) {
+  if (!set->bitmap || !member.is_plain()) return table::contains(with_table(set), member);
+  Bit bit;
+  return find_bit(member, bit) && set->bitmap->words[bit.word] & bit.mask;
+}
+
+void set_add_slowly(Set* set, Value member) {
+  Bit bit;
+  if (!set->bitmap || !find_bit(member, bit)) {
+    uint32_t size = set->size;
+    table::add(with_table(set), member);
+    if (set->size != size) set->bitmap = nullptr;
+  } else if (!(set->bitmap->words[bit.word] & bit.mask)) {
+    if (!set->table) return ++set->size, log_change(set, bit, member);
+    table::add(set, member);
+    set->bitmap->words[bit.word] |= bit.mask;
   }
-  ++set->size;
-  *(tombstone ? tombstone : slot) = member;
-  if (!tombstone && size_t{++set->fill} * 5 >= size_t{set->mask} * 3) regrow(set);
 }
 
 bool set_discard(Set* set, Value member) {
-  size_t position = find_slot(set, member) - set->table;
-  if (!set->table[position]) return false;
-  own_table(set);
-  set->table[position] = Deleted;
-  --set->size;
+  Bit bit;
+  if (set->bitmap && member.is_plain() && !set_contains(set, member)) return false;
+  if (!set->bitmap || !find_bit(member, bit)) {
+    bool was_there = table::discard(with_table(set), member);
+    if (was_there) set->bitmap = nullptr;
+    return was_there;
+  }
+  if (!set->table) return --set->size, log_change(set, bit, Value(member.bits | kRemoved)), true;
+  table::discard(set, member);
+  set->bitmap->words[bit.word] ^= bit.mask;
   return true;
 }
 
 Value set_pop(Set* set) {
-  if (!set->size) raise(kKeyError);
-  require_order(set);
-  own_table(set);
-  size_t position = set->finger & set->mask;
-  while (!is_member(set->table[position])) position = (position + 1) & set->mask;
-  set->finger = position + 1;
-  --set->size;
-  return std::exchange(set->table[position], Deleted);
+  if (set->order_unknown) members_in_order(set);
+  Value member = table::pop(with_table(set));
+  if (Bit bit; set->bitmap && find_bit(member, bit)) set->bitmap->words[bit.word] ^= bit.mask;
+  return member;
 }
 
-namespace {
-
-void take_table(Set* set, const Set* source) {
-  own_table(set);
-  Set kept = *set;
-  *set = *source;
-  set->flags |= kept.flags & kVisited;
-  set->finger = kept.finger;
-}
-
-}  // namespace
-
-void set_clear(Set* set) { take_table(set, new_set(set->kind)); }
+void set_clear(Set* set) { table::clear(with_table(set)); }
 
 void set_update(Value target, Value iterable) {
   Set* set = target.as<Set>();
-  if (is_set(kind_of(iterable))) return merge_set(set, iterable.as<Set>());
-  if (is_exact_dict(iterable)) own_table(set), make_room(set, iterable.object()->size);
+  Kind kind = kind_of(iterable);
+  if (is_set(kind) || kind == Kind::Dict) return set_operator_in_place(Op::Or, set, iterable);
   for_each(iterable, [set](Value member) { set_add(set, member); });
 }
 
-bool is_subset(const Set* a, const Set* b) {
-  return a->size <= b->size &&
-         std::ranges::all_of(members_in_any_order(a), [b](Value member) { return set_contains(b, member); });
+bool is_subset(Set* a, Set* b) {
+  if (a->size > b->size) return false;
+  if (!a->bitmap || !b->bitmap) return std::ranges::all_of(members_in_any_order(a), [b](Value member) { return set_contains(b, member); });
+  uint64_t outside = 0;
+  for (size_t i = 0; i < Bitmap::kWords; ++i) outside |= a->bitmap->words[i] & ~b->bitmap->words[i];
+  return !outside;
 }
 
 Set* set_operator(Op op, Set* set, Value other) {
-  if (op == Op::And) return intersection(set, other);
-  if (op == Op::Sub) return difference(set, other);
-  Set* result = set_from(set->kind, op == Op::Or ? Value(set) : other);
-  if (op == Op::Xor) toggle(result, set);
-  if (op == Op::Or && other != set) set_update(result, other);
-  return result;
+  if (can_derive(set, other)) return derive(new_set(set->kind), op, set, other.as<Set>());
+  return table::combine(op, with_table(set), tabled(other));
 }
 
 void set_operator_in_place(Op op, Set* set, Value other) {
-  switch (op) {
-    case Op::Or: return set_update(set, other);
-    case Op::Sub: return subtract(set, other);
-    case Op::Xor: return toggle(set, other);
-    default: return take_table(set, intersection(set, other));
-  }
+  if (can_derive(set, other)) return void(derive(set, op, set, other.as<Set>()));
+  with_table(set)->bitmap = nullptr;
+  table::combine_in_place(op, set, tabled(other));
 }
 
 Value view_operator(Op op, Value a, Value b) {
@@ -292,10 +266,10 @@ Value view_operator(Op op, Value a, Value b) {
     return result;
   }
   if (!a.is(Kind::View)) std::swap(a, b);
-  if (b.is(Kind::Set) && length(a).integer() <= b.object()->size) return intersection(b.as<Set>(), a);
+  if (b.is(Kind::Set) && length(a).integer() <= b.object()->size) return set_operator(op, b.as<Set>(), a);
   if (b.is(Kind::View) && length(b).integer() > length(a).integer()) std::swap(a, b);
   Set* result = new_set(Kind::Set);
-  for_each_feeding(result, b, [&](Value member) {
+  for_each(b, [&](Value member) {
     if (contains(a, member)) set_add(result, member);
   });
   return result;

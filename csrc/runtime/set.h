@@ -1,24 +1,87 @@
 // Sets. Models iterate over them, so a set has the table that CPython would have built: the same hashes,
 // probes, growth and tombstones, and hence the same order.
+//
+// Most sets hold cells of the grid or colours, and most are never iterated over. While all members are such,
+// a bitmap answers every other question, and the table is put off: the set only records how it would have
+// been built, as an operation on other sets and then a log of changes.
 #pragma once
 
-#include "context.h"
+#include "compare.h"
 
 namespace sf {
 
-struct Set : Object {
-  Value* table;  // Absent, Deleted or a member.
-  uint32_t mask;
-  uint32_t fill;
-  uint32_t finger;  // Where pop() looks first.
-  bool order_unknown;
-  int64_t hash;  // Of a frozenset, once known; else -1.
-  Value term;    // The stored form, once known.
+struct Derivation;
+
+// A word for each first coordinate, and one for the ints below 64.
+struct Bitmap {
+  static constexpr size_t kIntWord = 64, kWords = 68;
+  uint64_t words[kWords];
 };
+
+struct Set : Object {
+  Bitmap* bitmap;  // Null if some member has no bit.
+
+  // While the table is put off.
+  Value* log;
+  uint32_t logged, log_capacity;
+  const Derivation* origin;  // Null for an empty set.
+
+  Value* table;  // Absent, Deleted or a member.
+  uint32_t mask, fill;
+  uint32_t finger;  // Where pop() looks first.
+  uint32_t version;
+  bool order_unknown;
+
+  // Each is worked out at most once between changes.
+  const Value* order;
+  int64_t hash;  // Or -1.
+  Value term;
+};
+
+struct Bit {
+  uint64_t word, mask;
+};
+
+// False if the value has no bit.
+template <class V>
+SF_INLINE bool find_bit(V value, Bit& bit) {
+  constexpr uint64_t kCoordinates = uint64_t{63} << 33 | 63 << 4;
+  if (!value.is_int()) {
+    bit = {value.bits >> 33, uint64_t{1} << (value.bits >> 4 & 63)};
+    return (value.bits & ~kCoordinates) == pack_pair(small_int(0), small_int(0)).bits;
+  }
+  bit = {Bitmap::kIntWord, uint64_t{1} << (value.bits >> 1 & 63)};
+  return value.bits < 128;
+}
 
 SF_API Value empty_set();
 SF_API Value to_set(Value iterable);
-SF_API void set_add(Value set, Value member);
+SF_API void set_add_slowly(Set* set, Value member);
 SF_API void set_update(Value set, Value iterable);
+SF_API bool contains_slowly(Value container, Value item);
+
+template <class V>
+SF_INLINE void set_add(Value target, V member) {
+  Set* set = target.as<Set>();
+  Bit bit;
+  if (SF_UNLIKELY(set->logged >= set->log_capacity || !find_bit(member, bit))) return set_add_slowly(set, member);
+  uint64_t& word = set->bitmap->words[bit.word];
+  uint32_t is_new = !(word & bit.mask);
+  word |= bit.mask;
+  set->log[set->logged] = member;
+  set->logged += is_new;
+  set->size += is_new;
+}
+
+template <class V>
+SF_INLINE bool contains(Value container, V item) {
+  if (container.is(Kind::Set) || container.is(Kind::FrozenSet)) {
+    Bit bit;
+    if (const Bitmap* bitmap = container.as<Set>()->bitmap; SF_LIKELY(bitmap && find_bit(item, bit))) {
+      return bitmap->words[bit.word] & bit.mask;
+    }
+  }
+  return contains_slowly(container, item);
+}
 
 }  // namespace sf

@@ -37,7 +37,7 @@ Value updated(Value self, Value others) {
 Value symmetric_difference(Value self, Value other) { return set_operator(Op::Xor, self.as<Set>(), other); }
 
 // Stops drawing from `other` at the first member for which `set` answers `decisive`.
-bool any_answer(const Set* set, Value other, bool decisive) {
+bool any_answer(Set* set, Value other, bool decisive) {
   Cursor cursor = iterate(is_set(kind_of(other)) ? make_list(members_in_any_order(other.as<Set>())) : other);
   while (Value member = advance(cursor)) {
     if (hash_of(member), set_contains(set, member) == decisive) return true;
