@@ -12,6 +12,8 @@ namespace sf {
 
 namespace py = pybind11;
 
+struct Buffer;
+
 class Bridge {
  public:
   Bridge(Heap& heap, py::object describer);
@@ -43,6 +45,7 @@ class Bridge {
   Heap& heap_;
   py::object describer_, describe_, unbound_;
   Copies globals_;
+  std::unordered_map<PyObject*, Buffer*> buffers_;  // Of global arrays, by the owner of their memory.
   // By number, which stays the same while the level lasts.
   std::vector<py::object> classes_, atoms_, opaque_states_;
 };

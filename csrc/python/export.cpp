@@ -94,6 +94,7 @@ class Exporter {
 
 py::object Bridge::fetch_state(Value frozen) {
   heap_.begin_transition();
+  heap_.timer_wound_at = 0;
   return Exporter(*this).visit(frozen);
 }
 

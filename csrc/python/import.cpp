@@ -164,7 +164,7 @@ class Importer {
     for (auto [key, value] : py::reinterpret_borrow<py::dict>(source))
       pairs.push_back({visit(key), visit(value)});
     bool is_simple = std::ranges::all_of(pairs, [](auto& pair) { return hashes_natively(pair.first); });
-    now_or_later(is_simple, [copy, pairs = std::move(pairs), is_global = is_global_] {
+    now_or_later(copy, is_simple, [copy, pairs = std::move(pairs), is_global = is_global_] {
       for (auto [key, value] : pairs) insert(copy, key, value);
       // Displays share their prototype's keys without looking.
       if (is_global && copy->size) copy->keys->shared = true;
@@ -183,7 +183,7 @@ class Importer {
       table[i] = !entry.key ? Value() : entry.hash == -1 ? Deleted : visit(entry.key);
       is_simple &= !is_member(table[i]) || hashes_natively(table[i]);
     }
-    now_or_later(is_simple, [copy, source, table] {
+    now_or_later(copy, is_simple, [copy, source, table] {
       bool hashes_agree = true, is_mixed = false;
       for (Py_ssize_t i = 0; i <= source->mask; ++i) {
         if (!is_member(table[i])) continue;
@@ -207,9 +207,18 @@ class Importer {
     return copy;
   }
 
+  // A table with a key that cannot be hashed here costs only the steps that use it.
   template <class Fill>
-  void now_or_later(bool is_now, Fill fill) {
-    is_now ? fill() : void(unfinished_tables_.push_back(std::move(fill)));
+  void now_or_later(Object* table, bool is_now, Fill fill) {
+    if (is_now) return fill();
+    unfinished_tables_.push_back([table, fill = std::move(fill)] {
+      try {
+        return fill();
+      } catch (const Declined&) {
+      } catch (const Raised&) {
+      }
+      *table = {Kind::Opaque, 0, kNoClass, 0};
+    });
   }
 
   uint16_t class_number(py::handle type) {
@@ -337,9 +346,21 @@ class Importer {
     std::memcpy(copy->buffer->bytes, data.data(), data.size());
     if (dtype != kFloat64) copy = array_of_words(shape, dtype, copy->buffer->words);
     copy->buffer->may_be_permuted = !parts[4].cast<bool>();
-    // Views of it are copied apart, and would not see a write.
-    copy->buffer->is_sealed = is_global_;
-    return remember(object, copy);
+    remember(object, copy);
+    if (is_global_) {
+      made_globals_.push_back(copy->buffer);
+      seal_if_shared(object, copy->buffer);
+    }
+    return copy;
+  }
+
+  // Arrays that share memory are copied apart, and one would not see a write to the other.
+  void seal_if_shared(py::handle array, Buffer* buffer) {
+    py::object base = array.attr("base");
+    buffer->is_sealed = !array.attr("flags").attr("writeable").cast<bool>();
+    auto [first, is_new] = bridge_.buffers_.try_emplace(base.is_none() ? array.ptr() : base.ptr(), buffer);
+    if (!is_new) first->second->is_sealed = buffer->is_sealed = true;
+    if (!base.is_none() && !py::type::of(base).is(py::type::of(array))) buffer->is_sealed = true;
   }
 
   Bridge& bridge_;
@@ -377,6 +398,7 @@ void Bridge::start_level() {
 
 void Bridge::load_globals(const py::list& slots) {
   globals_.clear();
+  buffers_.clear();
   heap_.slots.assign(slots.size(), Value());
   heap_.drop_globals();
   Importer importer(*this, true);

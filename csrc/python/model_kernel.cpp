@@ -51,6 +51,7 @@ ModelKernel::ModelKernel(py::object linker, bool is_checked)
   for (size_t i = 0; i < kEntries; ++i) {
     if (points[i]) entries_[i] = {points[i]->first, points[i]->second};
   }
+  heap_.memo.sites.resize(linker.attr("memo_sites").cast<size_t>());
   interface_.self = this;
   interface_.identity = [](void*, sf_state state) { return canon(Value(state)).bits; };
   interface_.error = [](void* self) { return static_cast<ModelKernel*>(self)->error(); };

@@ -20,6 +20,7 @@ void run(const EntryPoint& entry, const Request& request, Answer& answer) {
 
 NativeAnswer answer_natively(Heap& heap, const EntryPoint& entry, const Request& request, Answer& answer) {
   heap.begin_transition();
+  heap.memo.set_grid(request.grid);
   try {
     NativeAnswer result{NativeAnswer::kAnswered, false, 0, nullptr};
     try {

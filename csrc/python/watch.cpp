@@ -17,10 +17,16 @@ std::string bytes_of(py::handle object) {
 // Whatever the object refers to, by the garbage collector's account.
 void list_parts(PyObject* object, std::vector<PyObject*>& parts) {
   parts.clear();
-  if (PyType_Check(object)) object = reinterpret_cast<PyTypeObject*>(object)->tp_dict;
+  bool is_class = PyType_Check(object);
+  if (is_class) object = reinterpret_cast<PyTypeObject*>(object)->tp_dict;
   if (PyDict_CheckExact(object)) {
     PyObject *key, *value;
-    for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &value);) parts.insert(parts.end(), {key, value});
+    for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &value);) {
+      // The copy module leaves this note on a class.
+      if (is_class && PyUnicode_Check(key) && !PyUnicode_CompareWithASCIIString(key, "__slotnames__"))
+        continue;
+      parts.insert(parts.end(), {key, value});
+    }
   } else if (PyObject_IS_GC(object)) {
     auto add = [](PyObject* part, void* list) {
       return static_cast<std::vector<PyObject*>*>(list)->push_back(part), 0;

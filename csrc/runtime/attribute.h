@@ -46,7 +46,8 @@ SF_INLINE Value call_add(Value name, Value receiver, V member) {
 }
 
 SF_INLINE Value call_append(Value name, Value receiver, Value item) {
-  if (SF_UNLIKELY(!receiver.is_object() || receiver.object()->kind > Kind::List)) return call_append_slowly(name, receiver, item);
+  if (SF_UNLIKELY(!receiver.is_object() || receiver.object()->kind > Kind::List))
+    return call_append_slowly(name, receiver, item);
   push(receiver, item);
   return None;
 }

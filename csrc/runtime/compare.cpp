@@ -155,7 +155,7 @@ bool identical(Value a, Value b) {
   if (!is_immutable_data(kind) || class_id_of(a) != class_id_of(b) || class_id_of(a) == kNumpyBool)
     return a == b;
   if (kind == Kind::Int && a.integer() >= -5 && a.integer() <= 256) return a == b;
-  if (a == b && a.is_object() && !is_term(a)) return true;
+  if (a == b && a.is_object() && heap().arena.holds(a.object())) return true;
   if (equal(a, b)) decline("`is` between equal numbers, strings or tuples");
   return false;
 }

@@ -89,7 +89,9 @@ inline Value lookup(const Dict* dict, Value key) {
   return position ? dict->values[position - 1] : Value();
 }
 
-inline bool is_exact_dict(Value value) { return kind_of(value) == Kind::Dict && value.object()->cls == kDict; }
+inline bool is_exact_dict(Value value) {
+  return kind_of(value) == Kind::Dict && value.object()->cls == kDict;
+}
 
 Dict* new_dict(Kind kind, uint16_t cls);
 Dict* copy_dict(Dict* dict, uint16_t cls);

@@ -6,11 +6,13 @@
 namespace sf {
 
 struct Heap;
+struct MemoSite;
 
 struct Context {
   char* top;  // The arena is reset after each transition, so nothing is ever freed or counted.
   char* limit;
   Value* slots;  // The model's globals and constants.
+  MemoSite* sites;
   int64_t fuel;
   int32_t depth;
   int32_t line;

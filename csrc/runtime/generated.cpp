@@ -88,6 +88,7 @@ Value make_from(Function*, const Value* parameters) {
 Value cached(Function* function, const Value* parameters) {
   Frames frames(2);
   Value table = function->captured()[1], key = parameters[0], keywords = parameters[1];
+  if (!table.is(Kind::Dict)) decline("a cache that holds keys of this kind");
   if (keywords.object()->size) {
     key = tuple_of(key, Ellipsis, to_tuple(call_method(literal("items"), Value(), keywords)));
   } else if (Items items = items_of(key); items.size == 1 && (is_integer(items[0]) || items[0].is_str())) {

@@ -31,9 +31,10 @@ Heap::~Heap() {
 
 void Heap::begin_transition() {
   // Vector code may read a little past the last allocation.
-  context = {base, arena.end() - 128, slots.data(), kFuel, 0, 0, this};
+  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), kFuel, 0, 0, this};
   strings.drop_transient();
-  set_cache.begin_transition();
+  if (set_cache.is_full()) set_cache.clear(), memo.forget();
+  memo.begin_transition();
   aliases.clear();
   written.clear();
   nesting = 0;
@@ -42,6 +43,7 @@ void Heap::begin_transition() {
 void Heap::keep_all() {
   base = context.top;
   strings.keep_transient();
+  memo.after_global_writes();
 }
 
 void Heap::drop_globals() {
@@ -50,6 +52,7 @@ void Heap::drop_globals() {
   atoms.clear();
   atom_numbers.clear();
   set_cache.clear();
+  memo.reset();
   begin_transition();
   define_builtin_classes();
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "context.h"
+#include "memo/memo.h"
 #include "set_cache.h"
 #include "string_table.h"
 #include "terms.h"
@@ -31,7 +32,7 @@ struct Heap {
   void drop_globals();
   bool is_crowded() const { return base > arena.begin() + arena.size() / 2; }
   size_t bytes() const {
-    return terms.bytes() + strings.bytes() + set_cache.bytes() + (base - arena.begin());
+    return terms.bytes() + strings.bytes() + set_cache.bytes() + memo.bytes() + (base - arena.begin());
   }
 
   static constexpr size_t kArenaBytes = 256 << 20;
@@ -45,6 +46,7 @@ struct Heap {
   Strings strings;
   Terms terms;
   SetCache set_cache;
+  Memo memo;
 
   std::vector<Class*> classes;
   // For each builtin class, all the attributes that it has in CPython. The runtime has only some.
@@ -52,6 +54,8 @@ struct Heap {
   // Functions, classes and enum members are stored in states by number.
   std::vector<Value> atoms;
   std::unordered_map<const Object*, uint32_t> atom_numbers;
+
+  int64_t timer_wound_at = 0;  // See numba.cpp. A call into CPython stops the timer.
 
   // Of the present transition.
   std::vector<Value> aliases;

@@ -45,7 +45,8 @@ Advance advance_dict(Dict* dict, uint64_t position, uint32_t part) {
 
 Advance advance_set(Set* set, uint64_t position) {
   uint64_t index = checked_index(set, position);
-  return {index < set->size ? (set->order ? set->order : members_in_table_order(set).at)[index] : Value(), position + 1};
+  return {index < set->size ? (set->order ? set->order : members_in_table_order(set).at)[index] : Value(),
+          position + 1};
 }
 
 Value resume(Generator* generator) {

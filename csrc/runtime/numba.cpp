@@ -16,10 +16,9 @@ using NumbaStep = int64_t (*)(uint8_t* grid, int64_t* state, int64_t size, int64
 
 // Numba's code spends no fuel, so a runaway loop is left to the worker's timer, wound up here.
 void wind_up_timer(int64_t seconds) {
-  static thread_local time_t wound_at = 0;
   timespec now;
   clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  if (std::exchange(wound_at, now.tv_sec) == now.tv_sec) return;
+  if (std::exchange(heap().timer_wound_at, now.tv_sec) == now.tv_sec) return;
   itimerval timer{{}, {seconds, 0}};
   setitimer(ITIMER_PROF, &timer, nullptr);
 }

@@ -8,6 +8,7 @@
 #include "iterate.h"
 #include "number.h"
 #include "pattern.h"
+#include "remember.h"
 #include "str.h"
 #include "subscript.h"
 

@@ -54,8 +54,10 @@ Set* snapshot(Set* set) {
 // Makes `result` the outcome of an operation on sets that both have bitmaps.
 Set* derive(Set* result, Op op, Set* left, Set* right) {
   Bitmap* bitmap = allocate_array<Bitmap>(1);
-  uint32_t size = right ? combine_bits(op, *bitmap, *left->bitmap, *right->bitmap) : (*bitmap = *left->bitmap, left->size);
-  Derivation* origin = new (allocate(sizeof(Derivation))) Derivation{op, result == left, 1, snapshot(left), right ? snapshot(right) : nullptr};
+  uint32_t size = right ? combine_bits(op, *bitmap, *left->bitmap, *right->bitmap)
+                        : (*bitmap = *left->bitmap, left->size);
+  Derivation* origin = new (allocate(sizeof(Derivation)))
+      Derivation{op, result == left, 1, snapshot(left), right ? snapshot(right) : nullptr};
   for (const Set* part : {origin->left, origin->right}) {
     if (part && part->origin) origin->depth = std::max(origin->depth, part->origin->depth + 1);
   }
@@ -117,7 +119,8 @@ Set* new_set(Kind kind) {
 void build_table(Set* set) {
   Set* built = table_from(set->origin, set->kind);
   for (Value entry : Items{set->log, set->logged}) {
-    entry.bits & kRemoved ? void(table::discard(built, Value(entry.bits ^ kRemoved))) : table::add(built, entry);
+    entry.bits& kRemoved ? void(table::discard(built, Value(entry.bits ^ kRemoved)))
+                         : table::add(built, entry);
   }
   // The empty bitmap is never written to, any more than a borrowed table is.
   if (built->flags & kShared || set->bitmap == &kNoBits) set->flags |= kShared;
@@ -240,7 +243,9 @@ void set_update(Value target, Value iterable) {
 
 bool is_subset(Set* a, Set* b) {
   if (a->size > b->size) return false;
-  if (!a->bitmap || !b->bitmap) return std::ranges::all_of(members_in_any_order(a), [b](Value member) { return set_contains(b, member); });
+  if (!a->bitmap || !b->bitmap)
+    return std::ranges::all_of(members_in_any_order(a),
+                               [b](Value member) { return set_contains(b, member); });
   uint64_t outside = 0;
   for (size_t i = 0; i < Bitmap::kWords; ++i) outside |= a->bitmap->words[i] & ~b->bitmap->words[i];
   return !outside;

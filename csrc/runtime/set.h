@@ -64,7 +64,8 @@ template <class V>
 SF_INLINE void set_add(Value target, V member) {
   Set* set = target.as<Set>();
   Bit bit;
-  if (SF_UNLIKELY(set->logged >= set->log_capacity || !find_bit(member, bit))) return set_add_slowly(set, member);
+  if (SF_UNLIKELY(set->logged >= set->log_capacity || !find_bit(member, bit)))
+    return set_add_slowly(set, member);
   uint64_t& word = set->bitmap->words[bit.word];
   uint32_t is_new = !(word & bit.mask);
   word |= bit.mask;

@@ -13,9 +13,7 @@ class SetCache {
   // A set that borrows its table from the cache, for this transition.
   Set* copy_of(Value term, Set* (*rebuild)(Value term));
 
-  void begin_transition() {
-    if (is_full_) clear();
-  }
+  bool is_full() const { return is_full_; }
   void clear();
   size_t bytes() const { return most_used_; }
 

@@ -4,6 +4,7 @@ import argparse
 import signal
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from schema_fast.cli import backtest, compile, play, search
 from schema_fast.cli.output import print_json, warn
@@ -12,8 +13,13 @@ from schema_fast.core.errors import InputError
 BAD_INPUT = 2
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="schema-fast",
         description="The Schema method for ARC-AGI-3, with world models compiled to native code.",
         epilog="Exit status: 0 success; 1 a red backtest, no plan, or a game not won; 2 bad input.",
@@ -29,12 +35,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
     try:
+        arguments = _parser().parse_args(words)
         status: int = arguments.run(arguments)
     except InputError as error:
         warn(f"schema-fast: {error}")
-        if arguments.json:
+        if "--json" in words:
             print_json({"error": str(error)})
         return BAD_INPUT
     except KeyboardInterrupt:

@@ -3,15 +3,15 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from schema_fast.compiler import ir
+from schema_fast.compiler.call_graph import CallGraph
 from schema_fast.compiler.ir import Operand, Type, Variable
 
 
-def emit_program(functions: list[ir.Function]) -> str:
+def emit_program(functions: list[ir.Function], graph: CallGraph) -> str:
     """`sf_codes` lists those that escape, in the order given."""
-    unit = _Unit(functions)
+    unit = _Unit(functions, graph)
     emitters = [_FunctionEmitter(unit, function) for function in functions]
     lines = ['#include "runtime/runtime.h"', "using namespace sf;", ""]
     lines += [f"{emitter.signature()};" for emitter in emitters]
@@ -27,32 +27,10 @@ def _identifier(name: str) -> str:
 
 
 class _Unit:
-    def __init__(self, functions: list[ir.Function]) -> None:
+    def __init__(self, functions: list[ir.Function], graph: CallGraph) -> None:
         self.names = {function: f"f{i}_{_identifier(function.name)}" for i, function in enumerate(functions)}
         self.codes = {function: i for i, function in enumerate(f for f in functions if f.escapes)}
-        self.callees = {
-            function: {
-                statement.function for statement in ir.walk(function.body) if isinstance(statement, ir.Call)
-            }
-            for function in functions
-        }
-        self.reachable = cache(self._reachable)
-
-    def _reachable(self, function: ir.Function) -> set[ir.Function]:
-        found: set[ir.Function] = set()
-        pending = [function]
-        while pending:
-            pending += (fresh := self.callees[pending.pop()] - found)
-            found |= fresh
-        return found
-
-    def is_recursive(self, function: ir.Function) -> bool:
-        return function in self.reachable(function)
-
-    def frames(self, function: ir.Function) -> int:
-        """The most frames that a call may take up before the next place where they are counted."""
-        below = [callee for callee in self.reachable(function) if not self.is_recursive(callee)]
-        return function.frames + min(sum(callee.frames for callee in below), 12)
+        self.graph = graph
 
     def code(self, function: ir.Function) -> str:
         """The table entry, through which a function object is called."""
@@ -74,9 +52,8 @@ class _Unit:
         arguments = ["self"] * bool(function.captures) + [
             f"given[{i}]" for i in range(len(function.parameters))
         ]
-        body = (
-            f"Frames frames({self.frames(function)}); return {self.names[function]}({', '.join(arguments)});"
-        )
+        call = f"{self.names[function]}({', '.join(arguments)})"
+        body = f"Frames frames({self.graph.frames(function)}); return {call};"
         return f"static Value {self.names[function]}_entry(Function* self, const Value* given) {{ {body} }}"
 
 
@@ -90,10 +67,10 @@ class _FunctionEmitter:
         self.entries: dict[int, str] = {}
         """For each point at which a generator resumes, the label that is next on the way there."""
 
-    def signature(self) -> str:
+    def signature(self, suffix: str = "") -> str:
         parameters = ["Function* self"] * bool(self.function.captures)
         parameters += [f"{parameter.type.value} p{i}" for i, parameter in enumerate(self.function.parameters)]
-        return f"static {self.function.result.type.value} {self.name}({', '.join(parameters)})"
+        return f"static {self.function.result.type.value} {self.name}{suffix}({', '.join(parameters)})"
 
     def definition(self) -> list[str]:
         function = self.function
@@ -105,8 +82,11 @@ class _FunctionEmitter:
         declarations = [f"{variable.type.value} {name}{{}};" for variable, name in self.variables.items()]
         slots = "Value* const slots = context.slots;"
         if not function.is_generator:
-            guard = [f"Frames frames({function.frames});"] * self.unit.is_recursive(function)
-            return _braced(self.signature(), [slots, *guard, *_packed(declarations), *prologue, *body])
+            guard = [f"Frames frames({function.frames});"] * self.unit.graph.is_recursive(function)
+            lines = [slots, *guard, *_packed(declarations), *prologue, *body]
+            if function.memo_site is None:
+                return _braced(self.signature(), lines)
+            return _braced(f"__attribute__((noinline)) {self.signature('_body')}", lines) + self.remembering()
         frame = f"{self.name}_frame"
         return [
             *_braced(f"struct {frame} : Generator", _packed(declarations), ";"),
@@ -124,6 +104,20 @@ class _FunctionEmitter:
                 [f"auto* frame = start_generator<{frame}>({self.name}_resume);", *prologue, "return frame;"],
             ),
         ]
+
+    def remembering(self) -> list[str]:
+        types = [parameter.type.value for parameter in self.function.parameters]
+        passed = ", ".join(f"p{i}" for i in range(len(types)))
+        unpacked = ", ".join(f"{name}(given[{i}].bits)" for i, name in enumerate(types))
+        result = self.function.result.type.value
+        lines = [
+            f"MemoSite& site = context.sites[{self.function.memo_site}];",
+            f"if (!is_worth_remembering(site)) return {self.name}_body({passed});",
+            f"Value arguments[{len(types) + 1}] = {{{passed}}};",
+            f"Body body = [](const Value* given) -> Value {{ return {self.name}_body({unpacked}); }};",
+            f"return {result}(call_remembering(site, body, {{arguments, {len(types)}}}).bits);",
+        ]
+        return _braced(self.signature(), lines)
 
     def spell(self, operand: Operand) -> str:
         if isinstance(operand, ir.Immediate):
@@ -191,7 +185,7 @@ class _FunctionEmitter:
             case ir.Loop():
                 return _braced("for (;;)", body)
             case ir.Try(target):
-                # C++ lets no jump into a try block, so a generator resumes at its top, and goes on from there.
+                # C++ lets no jump into a try block, so a generator resumes at its top and goes on.
                 inside = {point: label for point, label in self.entries.items() if point > earlier_yields}
                 top = f"before_{self.spell(target).removeprefix('frame->')}"
                 self.entries |= dict.fromkeys(inside, top)

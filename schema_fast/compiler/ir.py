@@ -155,6 +155,8 @@ class Function:
     is_generator: bool = False
     escapes: bool = False
     """It may be called through a function object."""
+    memo_site: int | None = None
+    """Its number among the functions whose results may be remembered."""
     frames: int = 1
     """How many of CPython's frames one call may take up."""
 

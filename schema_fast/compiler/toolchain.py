@@ -24,10 +24,13 @@ class BuildError(InputError):
 
 def find_compiler() -> list[str]:
     """The command in $CXX, or else the system's compiler."""
-    chosen = shlex.split(os.environ.get("CXX", ""))
+    try:
+        chosen = shlex.split(os.environ.get("CXX", ""))
+    except ValueError as error:
+        raise BuildError(f"CXX is not a command: {str(error).lower()}") from None
     for name in chosen[:1] or ["c++", "g++", "clang++"]:
         if path := shutil.which(name):
-            return [path, *chosen[1:]]
+            return [str(Path(path).absolute()), *chosen[1:]]
     missing = (
         f"the C++ compiler {chosen[0]}, named by CXX, was not found"
         if chosen

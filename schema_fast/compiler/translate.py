@@ -3,6 +3,7 @@
 import ast
 
 from schema_fast.compiler import ir, primitives
+from schema_fast.compiler.call_graph import CallGraph
 from schema_fast.compiler.emit import emit_program
 from schema_fast.compiler.inference import infer_ints
 from schema_fast.compiler.lower import lower_function
@@ -23,7 +24,15 @@ def translate(source: str) -> tuple[str, Manifest]:
     for function in functions:
         find_unbound_reads(function)
     infer_ints(functions)
-    return emit_program(functions), _manifest(program, functions)
+    graph = CallGraph(functions)
+    helpers = [
+        function
+        for function in functions
+        if function is not _stepper(program) and program.modules[function] is program.model
+    ]
+    for site, function in enumerate(filter(graph.may_remember, helpers)):
+        function.memo_site = site
+    return emit_program(functions, graph), _manifest(program, functions)
 
 
 def _manifest(program: Program, functions: list[ir.Function]) -> Manifest:
@@ -45,15 +54,20 @@ def _manifest(program: Program, functions: list[ir.Function]) -> Manifest:
         native_functions=[
             f.name for f in functions if program.modules[f] is model and isinstance(f.node, ast.FunctionDef)
         ],
+        memo_sites=sum(function.memo_site is not None for function in functions),
         blocked_by=_unavoidable_obstacle(program),
     )
 
 
-def _unavoidable_obstacle(program: Program) -> Obstacle | None:
-    """One that a step meets before anything could make it return."""
+def _stepper(program: Program) -> ir.Function | None:
     bindings = program.model.scopes.module.bindings
     definitions = bindings.get("predict") or bindings.get("step") or []
-    function = program.functions.get(definitions[0]) if len(definitions) == 1 else None
+    return program.functions.get(definitions[0]) if len(definitions) == 1 else None
+
+
+def _unavoidable_obstacle(program: Program) -> Obstacle | None:
+    """One that a step meets before anything could make it return."""
+    function = _stepper(program)
     line, seen = "", set()
     while function and function not in seen:
         seen.add(function)

@@ -7,6 +7,7 @@ import functools
 import gc
 import typing
 from collections.abc import Callable, Hashable
+from itertools import batched
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
@@ -250,5 +251,16 @@ def _cached_results(wrapper: Any) -> dict[Any, Any]:
     """What an lru_cache holds, which only the garbage collector is told."""
     size, parts = wrapper.cache_info().currsize, gc.get_referents(wrapper)
     if wrapper.cache_parameters()["maxsize"] is not None:
-        return dict(zip(parts[1 : 3 * size : 3], parts[2 : 3 * size + 1 : 3], strict=True))
-    return dict(next(part for part in parts if type(part) is dict))
+        results = dict(zip(parts[1 : 3 * size : 3], parts[2 : 3 * size + 1 : 3], strict=True))
+    else:
+        results = next(part for part in parts if type(part) is dict)
+    return {_runtime_key(key): result for key, result in results.items()}
+
+
+def _runtime_key(key: Any) -> Any:
+    """CPython puts a bare object between the positional arguments and the names and values of the rest."""
+    kinds = list(map(type, key)) if type(key) is tuple else []
+    if object not in kinds:
+        return key
+    mark = kinds.index(object)
+    return key[:mark], ..., tuple(batched(key[mark + 1 :], 2))

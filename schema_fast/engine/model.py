@@ -25,6 +25,8 @@ from schema_fast.engine.results import (
     Strategy,
 )
 
+_MOST_THREADS = 1024
+
 
 def read_model(path: Path) -> str:
     try:
@@ -70,7 +72,7 @@ class WorldModel:
             raise InputError(
                 f"there is no engine {engine!r}: choose from {', '.join(get_args(EngineChoice))}"
             )
-        self.source, self.name = source, name
+        self.source, self.name = source, name.encode(errors="replace").decode()
         self._engine, self._workspace = engine, workspace
         self._worker: Connection | None = None
         self._numba_seconds: float | None = None
@@ -115,8 +117,8 @@ class WorldModel:
             or not 0 <= (options.max_depth or 0) < 1 << 60
         ):
             raise InputError("a search needs seconds and memory above 0, and a depth of 0 or more")
-        if options.threads is not None and options.threads < 1:
-            raise InputError("a search needs at least one thread")
+        if options.threads is not None and not 1 <= options.threads <= _MOST_THREADS:
+            raise InputError(f"a search takes from 1 to {_MOST_THREADS} threads")
         if options.actions is not None:
             options = structs.replace(options, actions=_checked_moves(options.actions))
             if not options.actions:

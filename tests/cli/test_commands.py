@@ -128,3 +128,23 @@ def step(grid, action, x, y):
         host.send_signal(ending)
         assert b"Traceback" not in host.stderr.read()
     assert select.select([worker], [], [], 60)[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "environment", "message"),
+    [
+        (["--threads", 10**30], {}, "from 1 to 1024 threads"),
+        (["--memory", "lots"], {}, "not a size"),
+        (["--engine", "native"], {"CXX": '"g++'}, "CXX is not a command"),
+    ],
+)
+def test_bad_options_are_reported_as_json_too(options, environment, message):
+    done = run("search", GAME.model, GAME.log, "--json", *options, **environment)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in json.loads(done.stdout)["error"]
+
+
+def test_a_file_name_need_not_be_utf_8(tmp_path):
+    path = tmp_path / os.fsdecode(b"mod\xe8le.py")
+    path.write_bytes(GAME.model.read_bytes())
+    assert run("backtest", path, GAME.log).stdout.startswith("green")

@@ -145,6 +145,10 @@ def _in_place(b: Builder, call: ast.Call, dotted: str) -> Operand | None:
             return _first(b, generator, default) if b.program.may_inline_generators else None
         case "round", [ast.BinOp(left, ast.Div(), right)], []:
             return b.apply(p.ROUND_QUOTIENT, b.value(left), b.value(right))
+        case "print", shown, keywords if any(_is_standard_stream(b, keyword) for keyword in keywords):
+            for node in (*shown, *(k.value for k in keywords if not _is_standard_stream(b, k))):
+                b.value(node)
+            return p.NONE
         case "bool", [value], []:
             return b.condition(value)
         case "isinstance", [value, classes], []:
@@ -164,6 +168,10 @@ def _in_place(b: Builder, call: ast.Call, dotted: str) -> Operand | None:
         case _, arguments, [] if shortcut := p.BUILTINS.get((dotted, len(arguments))):
             return b.apply(shortcut, *_arguments(b, call, drains=dotted in _DRAINING))
     return None
+
+
+def _is_standard_stream(b: Builder, keyword: ast.keyword) -> bool:
+    return keyword.arg == "file" and b.library_name(keyword.value) in ("sys.stdout", "sys.stderr")
 
 
 def _classes(b: Builder, node: ast.expr) -> Operand:

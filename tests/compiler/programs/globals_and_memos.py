@@ -1,10 +1,18 @@
+import sys
+from fractions import Fraction
 from functools import cache, lru_cache
+
+import numpy as np
 
 SIZE = 8
 LEFT, RIGHT = range(2)
 WALLS = [[(x + y) % 3 == 0 for x in range(SIZE)] for y in range(SIZE)]
 MEMO = {}
 LAYOUT = None
+SCRATCH = np.zeros((2, 3), int)
+CANVAS = np.zeros((2, 3), int)
+TOP = CANVAS[0]
+BY_FRACTION = {Fraction(1, 2): 1}
 
 
 @cache
@@ -92,3 +100,31 @@ def case_a_global_that_may_be_missing():
 
 def case_globals_by_name():
     return globals().get("SIZE"), "MISSING" in globals()
+
+
+def case_a_global_array_is_written():
+    SCRATCH[0] += 200
+    return SCRATCH.tolist()
+
+
+def case_a_global_array_is_written_in_a_later_step():
+    SCRATCH[:, 1] += 200
+    return SCRATCH.tolist()
+
+
+def case_a_global_array_with_a_view_falls_back():
+    CANVAS[0, 0] = 5
+    return TOP.tolist(), SCRATCH.tolist()
+
+
+def case_printing_to_standard_error():
+    log = []
+    return print(log.append(1), file=sys.stderr, end=""), log
+
+
+def case_a_cache_that_cpython_has_filled():
+    return ring(3, radius=2) is ring(3, radius=2), ring(3)
+
+
+def case_a_table_with_foreign_keys_falls_back():
+    return len(BY_FRACTION)

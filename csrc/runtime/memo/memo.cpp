@@ -1,0 +1,139 @@
+#include "memo.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/heap.h"
+
+namespace sf {
+namespace {
+
+// What a function may lose before it is left alone, and the most that it may save up.
+constexpr int64_t kAllowance = 30'000, kMostCredit = 3'000'000;
+constexpr int64_t kMostSkips = 1 << 20;
+// Deeper down, a copy might stand in for a call that would have hit CPython's recursion limit.
+constexpr int32_t kDeepestCall = 40;
+
+int64_t cycles() {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  return 3 * std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+#endif
+}
+
+void account(MemoSite& site, int64_t gain) {
+  site.credit = std::min(site.credit + gain, kMostCredit);
+  if (site.credit == kMostCredit) site.next_skips = 0;
+  if (site.credit >= -kAllowance) return;
+  site.skips = site.next_skips = std::clamp<int64_t>(site.next_skips * 8, 128, kMostSkips);
+  site.credit = 0;
+}
+
+// For a call that cannot be remembered at all.
+void give_up(MemoSite& site) { account(site, -kAllowance / 4); }
+
+bool same_words(Items a, Items b) {
+  return a.size == b.size && !std::memcmp(a.at, b.at, a.size * sizeof(Value));
+}
+
+}  // namespace
+
+Value call_remembering(MemoSite& site, Body body, Items arguments) {
+  site.skips = 0;
+  return heap().memo.call(site, body, arguments);
+}
+
+Value Memo::call(MemoSite& site, Body body, Items arguments) {
+  if (!heap().written.empty() || context.depth > kDeepestCall) return give_up(site), body(arguments.at);
+  if (!fingerprint_.take(arguments)) return give_up(site), body(arguments.at);
+  Entry wanted{&site, fingerprint_.reads_grid() ? grid_number() : 0, fingerprint_.words(), {}};
+  uint64_t hash =
+      hash_words(wanted.key.at, wanted.key.size, mix(reinterpret_cast<uint64_t>(&site), wanted.grid_number));
+  const Entry* known = index_[hash >> (64 - kIndexBits)];
+  if (!known || known->site != &site || known->grid_number != wanted.grid_number ||
+      !same_words(known->key, wanted.key)) {
+    return call_and_keep(site, body, arguments, wanted, hash);
+  }
+  ++hits_;
+  account(site, site.cost - 60 - 6 * wanted.key.size - known->result.size);
+  return known->result.copy();
+}
+
+Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entry, uint64_t hash) {
+  if (is_full_) return body(arguments.at);
+  // The body may take fingerprints of its own.
+  entry.key.at = std::ranges::copy(entry.key, allocate_array<Value>(entry.key.size)).out - entry.key.size;
+  const char* watermark = context.top;
+  int64_t started = cycles();
+  Value result = body(arguments.at);
+  int64_t finished = cycles();
+  // One slow call, as the first often is, should not earn much.
+  site.cost =
+      site.cost ? std::min(finished - started, (site.cost * 7 + finished - started) / 8) : finished - started;
+  if (!heap().written.empty() || !fingerprint_.take(arguments) ||
+      !same_words(entry.key, fingerprint_.words())) {
+    return give_up(site), result;
+  }
+  try {
+    entry.result = Blueprint::of(result, watermark);
+    Value* key = static_cast<Value*>(allocate(entry.key.size * sizeof(Value)));
+    entry.key.at = std::ranges::copy(entry.key, key).out - entry.key.size;
+    for (Value argument : fingerprint_.strings()) keep_immediate(argument);
+    index_[hash >> (64 - kIndexBits)] = new (allocate(sizeof(Entry))) Entry(entry);
+  } catch (const Declined&) {
+    if (!is_full_) account(site, -kAllowance);
+  }
+  // A little is staked on each call of a slow function, whose first hits may be some way off.
+  account(site, site.cost / 64 - (cycles() - finished) - 100 - 6 * entry.key.size);
+  return result;
+}
+
+uint64_t Memo::grid_number() {
+  if (!std::exchange(is_grid_checked_, true) && std::memcmp(numbered_grid_.data(), grid_, SF_CELLS)) {
+    std::copy_n(grid_, SF_CELLS, numbered_grid_.begin());
+    ++grid_number_;
+  }
+  return grid_number_;
+}
+
+void* Memo::allocate(size_t bytes) {
+  bytes = (bytes + 7) & ~size_t{7};
+  if (used_ + bytes > std::min(pinned_ + room_, memory_.size())) {
+    is_full_ = true;
+    decline("a full memo");
+  }
+  most_used_ = std::max(most_used_, used_ += bytes);
+  return memory_.begin() + used_ - bytes;
+}
+
+// It starts small enough to stay in cache, and grows while it keeps being of use.
+void Memo::begin_transition() {
+  if (!is_full_) return;
+  if (std::exchange(hits_, 0) && room_ < memory_.size() / 2) {
+    room_ *= 2;
+    is_full_ = false;
+  } else {
+    forget();
+  }
+}
+
+void Memo::forget() {
+  if (used_ != pinned_) std::ranges::fill(index_, nullptr);
+  used_ = pinned_;
+  is_full_ = pinned_ + room_ / 2 > memory_.size();
+}
+
+void Memo::after_global_writes() {
+  size_t used = used_;
+  forget();
+  used_ = pinned_ = used;
+}
+
+void Memo::reset() {
+  forget();
+  used_ = pinned_ = 0;
+  is_full_ = false;
+}
+
+}  // namespace sf
