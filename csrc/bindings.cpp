@@ -45,9 +45,11 @@ auto with_kernel(ModelKernel& kernel, Job job) {
   try {
     auto result = job();
     kernel.rethrow();
+    kernel.hear_helpers();
     return result;
   } catch (const Aborted&) {
     kernel.rethrow();
+    kernel.hear_helpers();
     throw;
   }
 }
@@ -90,6 +92,7 @@ void bind_results(py::module_& module) {
       .def_readonly("states", &Search::states)
       .def_readonly("transitions", &Search::transitions)
       .def_readonly("depth", &Search::depth)
+      .def_readonly("threads", &Search::threads)
       .def_readonly("errors", &Search::errors)
       .def_readonly("first_error", &Search::first_error);
 }
@@ -144,12 +147,11 @@ PYBIND11_MODULE(_core, module) {
            }),
            py::keep_alive<1, 2>())
       .def("run",
-           [](BoundBfs& self, size_t depth, double seconds, size_t bytes) {
-             return with_kernel(self.kernel, [&] {
-               return self.bfs.run({depth, seconds, bytes, [&self] { return self.kernel.bytes(); }});
-             });
+           [](BoundBfs& self, size_t depth, double seconds, size_t bytes, size_t threads) {
+             return with_kernel(self.kernel, [&] { return self.bfs.run({depth, seconds, bytes, threads}); });
            })
-      .def("is_repeatable", [](BoundBfs& self, size_t nodes, double seconds) {
-        return with_kernel(self.kernel, [&] { return self.bfs.is_repeatable(nodes, seconds); });
+      .def("is_repeatable", [](BoundBfs& self, double seconds) {
+        return with_kernel(self.kernel,
+                           [&] { return self.bfs.is_repeatable(!self.kernel.has_opaque_states(), seconds); });
       });
 }

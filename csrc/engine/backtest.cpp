@@ -41,7 +41,9 @@ class Replay {
     if (entered_ == level_) return SF_OK;
     Cells entry;
     unpack_frame(trace_.frames[entry_], entry.data());
-    sf_status status = unless_aborted(kernel_.enter(kernel_.self, level_, entry.data(), &state_));
+    sf_state state{};
+    sf_status status = unless_aborted(kernel_.enter(kernel_.self, level_, entry.data(), &state));
+    if (status == SF_OK) state_ = state;
     entered_ = status == SF_OK ? std::optional(level_) : std::nullopt;
     return status;
   }
@@ -90,7 +92,7 @@ class Replay {
   int32_t level_;
   size_t entry_ = 0;
   std::optional<int32_t> entered_;
-  sf_state state_ = 0;
+  State state_;
   sf_status status_ = SF_OK;
   sf_prediction prediction_{};
   Difference difference_{};

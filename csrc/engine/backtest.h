@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frames.h"
+#include "state.h"
 
 namespace sf {
 
@@ -25,7 +26,7 @@ struct Trace {
 // A grid with the model's hidden state.
 struct Position {
   Cells grid;
-  sf_state state;
+  State state;
 };
 
 // A grid and flags, or else an error.
@@ -33,7 +34,7 @@ struct Predicted {
   std::optional<Cells> grid;
   uint32_t flags = 0;
   std::string error;
-  sf_state state = 0;
+  State state{};
 };
 
 struct Backtest {

@@ -1,129 +1,225 @@
 #include "bfs.h"
 
+#include <thread>
+
 #include "status.h"
+#include "support/resident.h"
 
 namespace sf {
 namespace {
 
-constexpr size_t kTransitionsPerCheck = 32;
-constexpr size_t kMostChecksums = 1 << 16;
+constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 256, kPrefetchDistance = 16;
+// A thread is worth starting for this much work. Between rounds, the kernel has its helpers to itself.
+constexpr double kSecondsPerThread = 200e-6, kSecondsPerRound = 0.05;
+constexpr double kSecondsPerWeighing = 0.002;
 
 }  // namespace
 
-Bfs::Bfs(const sf_kernel& kernel, const Position& start, const std::optional<std::vector<sf_action>>& actions)
-    : kernel_(kernel), nodes_(kernel), asks_model_(!actions) {
-  nodes_.add({start.state, grids_.add(start.grid.data()), 0, 0});
-  if (!actions) return;
-  for (const sf_action& action : *actions) offered_.push_back(moves_.add({&action, 1}));
+Bfs::Bfs(const sf_kernel& kernel, const Position& start, Repertoire repertoire)
+    : kernel_(kernel), repertoire_(std::move(repertoire)), nodes_(kernel), chunks_(1) {
+  expanders_.emplace_back(nodes_, grids_, repertoire_);
+  Bands bands = grids_.add(start.grid.data());
+  sf_state state = start.state;
+  std::vector<uint8_t> key(kLongestBands + state.size);
+  uint8_t* end = std::copy_n(state.bytes, state.size, write_bands(key.data(), bands));
+  nodes_.add({NodeStore::kFirst, 0, {key.data(), end}}, hash_node(bands, kernel.hash(kernel.self, state)));
 }
 
 Search Bfs::run(const Limits& limits) {
   limits_ = limits;
   started_ = Clock::now();
-  for (NodeId next = 1; !result_.outcome;) {
-    if (next > nodes_.size()) {
-      result_.outcome = time_outs_ || skipped_a_node_ ? "incomplete" : "exhausted";
-    } else if (result_.depth == limits.depth) {
-      result_.outcome = "depth";
-    } else {
-      for (size_t layer_end = nodes_.size(); next <= layer_end && !result_.outcome; ++next) {
-        expand(next);
-        if (!result_.outcome && checksums_.size() < kMostChecksums) checksums_.push_back(checksum_);
-      }
-      result_.depth += !result_.outcome || result_.plan;
-    }
+  // A limit that the interpreter alone would use up still leaves the search something.
+  first_resident_ = resident_bytes();
+  limits_.bytes = std::max(limits.bytes, first_resident_ + limits.bytes / 2);
+  try {
+    search();
+  } catch (const std::bad_alloc&) {
+    result_.outcome = "memory";
   }
+  if (clearing_) result_.plan = plan_to(*clearing_);
   result_.states = nodes_.size();
-  result_.optimal = result_.plan && !moves_.has_macros() && !time_outs_ && !skipped_a_node_;
+  result_.optimal = result_.plan && !has_macros_ && !time_outs_ && !skipped_a_node_;
   return result_;
 }
 
-bool Bfs::is_repeatable(size_t nodes, double seconds) {
-  result_.outcome = nullptr;
-  result_.plan.reset();
-  limits_.seconds = seconds;
-  limits_.bytes = SIZE_MAX;
+bool Bfs::is_repeatable(bool compares_states, double seconds) {
   started_ = Clock::now();
-  for (NodeId id = 1; id <= std::min(nodes, checksums_.size()); ++id) {
-    expand(id);
-    if (result_.outcome) return !result_.plan;
-    if (checksum_ != checksums_[id - 1]) return false;
-  }
-  return true;
+  return recheck_.passes(kernel_, expanders_[0], compares_states, [&] { return elapsed() > seconds; });
 }
 
-void Bfs::expand(NodeId id) {
-  checksum_ = 0;
-  grids_.open(nodes_[id].grid, parent_);
-  if (asks_model_) list_moves(nodes_[id].state);
-  for (MoveId move : offered_) {
-    NodeId reached = take(id, move);
-    checksum_ = mix(checksum_, reached);
-    if (reached == kCleared) {
-      result_.plan = plan_to(id);
-      result_.plan->insert(result_.plan->end(), moves_[move].begin(), moves_[move].begin() + actions_taken_);
-      result_.outcome = "found";
+void Bfs::search() {
+  while (!result_.outcome) {
+    if (expanded_ == nodes_.size()) {
+      result_.outcome = time_outs_ || skipped_a_node_ ? "incomplete" : "exhausted";
+    } else if (result_.depth == limits_.depth) {
+      result_.outcome = "depth";
+    } else {
+      for (size_t layer_end = nodes_.size(); expanded_ < layer_end && !is_over_limits();) {
+        size_t count = layer_end - expanded_;
+        std::vector<const sf_kernel*> helpers = ready_helpers(count);
+        expanded_ += helpers.size() > 1 ? expand_together(count, helpers) : expand_alone(count);
+      }
+      result_.depth += !result_.outcome || clearing_;
     }
-    if (result_.outcome) return;
   }
 }
 
-void Bfs::list_moves(sf_state state) {
-  sf_moves listed{};
-  offered_.clear();
-  sf_status status =
-      unless_aborted(kernel_.search_actions(kernel_.self, state, parent_.cells.data(), &listed));
-  if (status != SF_OK) {
-    // Failing at the start, it is broken; failing later, it hides what lies beyond.
-    if (nodes_.size() == 1) require(kernel_, status);
-    skipped_a_node_ = true;
-    fail(status);
-    return;
+size_t Bfs::nodes_per_chunk() const {
+  return std::max<size_t>(1, kTransitionsPerChunk * expanded_ / (result_.transitions + expanded_ + 1));
+}
+
+void Bfs::claim(Chunk& chunk, size_t nodes) {
+  chunk.node = last_claimed_ = last_claimed_ ? nodes_.after(last_claimed_) : NodeStore::kFirst;
+  chunk.nodes_left = nodes;
+  chunk.move = 0;
+  while (--nodes) last_claimed_ = nodes_.after(last_claimed_);
+}
+
+size_t Bfs::expand_alone(size_t count) {
+  count = std::min(count, nodes_per_chunk());
+  claim(chunks_[0], count);
+  finish(chunks_[0], true);
+  return count;
+}
+
+// Each new helper copies the model's globals, which is allowed a share of the time so far.
+std::vector<const sf_kernel*> Bfs::ready_helpers(size_t count) {
+  std::vector<const sf_kernel*> helpers;
+  double now = elapsed();
+  size_t useful = expanded_ ? now / expanded_ * count / kSecondsPerThread : 0;
+  size_t wanted = std::min({limits_.threads, useful, count / nodes_per_chunk()});
+  bool may_hire = now > 10 * kSecondsPerWeighing;
+  // Once there are helpers, the kernel does its housekeeping when it is asked for the first.
+  if (!kernel_.helper || (expanders_.size() == 1 && (wanted < 2 || !may_hire))) return helpers;
+  while (helpers.size() < std::max<size_t>(wanted, 1)) {
+    bool is_new = helpers.size() == expanders_.size();
+    if (is_new && hiring_seconds_ > now / 4) break;
+    double before = elapsed();
+    const sf_kernel* helper = kernel_.helper(kernel_.self, helpers.size());
+    if (!helper) break;
+    helpers.push_back(helper);
+    if (is_new) expanders_.emplace_back(nodes_, grids_, repertoire_), hiring_seconds_ += elapsed() - before;
   }
-  for (uint32_t i = 0, start = 0; i < listed.count; start = listed.ends[i++]) {
-    offered_.push_back(moves_.add({listed.actions + start, listed.actions + listed.ends[i]}));
+  result_.threads = std::max(result_.threads, helpers.size());
+  return helpers;
+}
+
+size_t Bfs::expand_together(size_t count, const std::vector<const sf_kernel*>& helpers) {
+  size_t each = nodes_per_chunk(),
+         total = std::min((count + each - 1) / each, helpers.size() * kChunksPerThread);
+  chunks_.resize(std::max(chunks_.size(), total));
+  std::vector<NodeId> last_nodes;
+  for (size_t i = 0; i < total; ++i)
+    claim(chunks_[i], std::min(each, count - i * each)), last_nodes.push_back(last_claimed_);
+
+  std::vector<std::atomic<bool>> is_returned(total);
+  std::vector<std::exception_ptr> failures(helpers.size());
+  std::atomic<size_t> taken = 0;
+  std::atomic<bool> is_closed = false, is_stopped = false;
+  bool needs_error = !result_.errors;
+  size_t merged = 0;
+  double closing_time = elapsed() + kSecondsPerRound;
+  auto work = [&](size_t thread) {
+    std::function<bool()> should_stop = [&] {
+      if (thread == 0 && is_over_limits()) is_stopped = true;
+      return is_stopped || elapsed() > limits_.seconds;
+    };
+    try {
+      for (size_t i; !is_closed && !should_stop() && (i = taken++) < total;) {
+        expanders_[thread].expand(*helpers[thread], chunks_[i], {true, needs_error, should_stop});
+        bool has_cleared =
+            !chunks_[i].successors.empty() && chunks_[i].successors.back().ending == Successor::kCleared;
+        if (has_cleared || elapsed() > closing_time) is_closed = true;
+        is_returned[i] = true;
+        while (thread == 0 && merged < total && is_returned[merged] && !chunks_[merged].nodes_left &&
+               !result_.outcome)
+          merge(chunks_[merged++]);
+      }
+    } catch (...) {
+      failures[thread] = std::current_exception();
+      is_stopped = true;
+    }
+  };
+  {
+    std::vector<std::jthread> threads;
+    try {
+      while (threads.size() + 1 < helpers.size()) threads.emplace_back(work, threads.size() + 1);
+    } catch (const std::system_error&) {
+      limits_.threads = threads.size() + 1;  // The system allows no more.
+    }
+    work(0);
+  }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+  size_t done = std::clamp<size_t>(taken, 1, total);
+  for (; merged < done && !result_.outcome; ++merged) finish(chunks_[merged], false);
+  last_claimed_ = last_nodes[done - 1];
+  return std::min(count, done * each);
+}
+
+void Bfs::finish(Chunk& chunk, bool may_skip_repeats) {
+  std::function<bool()> should_stop = [this] { return is_over_limits(); };
+  for (merge(chunk); chunk.nodes_left && !is_over_limits(); merge(chunk)) {
+    expanders_[0].expand(kernel_, chunk, {may_skip_repeats, !result_.errors, should_stop});
   }
 }
 
-NodeId Bfs::take(NodeId parent, MoveId move) {
-  sf_prediction prediction;
-  prediction.state = nodes_[parent].state;
-  sf_grid grid = parent_.cells.data();
-  Cells midway;
-  Difference difference{};
-  actions_taken_ = 0;
-  for (sf_action action : moves_[move]) {
-    if (actions_taken_++) grid = (midway = cells_of(prediction)).data();
-    if (++result_.transitions % kTransitionsPerCheck == 0) check_limits();
-    sf_status status = kernel_.step(kernel_.self, prediction.state, grid, action, &prediction);
-    if (status != SF_OK) return fail(status);
-    difference = compare_rows(prediction, parent_.cells.data());
-    if (!difference.has_only_colours) return fail(status);
-    if (prediction.flags) return prediction.flags & SF_DEAD ? kDied : kCleared;
+void Bfs::merge(Chunk& chunk) {
+  const std::vector<Successor>& successors = chunk.successors;
+  has_macros_ |= chunk.has_macros;
+  const uint8_t* keys = chunk.keys.data();
+  for (size_t i = 0, ahead = 0; i < successors.size() && !clearing_; ++i) {
+    for (; ahead < std::min(i + kPrefetchDistance, successors.size()); ++ahead)
+      nodes_.prefetch(successors[ahead].hash);
+    const Successor& successor = successors[i];
+    Key key{std::exchange(keys, keys + successor.key_size), successor.key_size};
+    result_.transitions += successor.actions;
+    if (successor.ending == Successor::kReached)
+      nodes_.add({successor.parent, successor.move, key}, successor.hash);
+    if (successor.ending >= Successor::kRaised) note_failure(successor, chunk);
+    if (successor.ending == Successor::kCleared) clearing_ = successor, result_.outcome = "found";
+    recheck_.note(successor, key);
   }
-  return nodes_.add({prediction.state, grids_.add(prediction, difference.rows, parent_), parent, move});
+  chunk.successors.clear();
+  chunk.keys.clear();
 }
 
-NodeId Bfs::fail(sf_status status) {
-  if (unless_aborted(status) == SF_TIMED_OUT && ++time_outs_ >= kMostTimeOuts) result_.outcome = "incomplete";
-  if (!result_.errors++) result_.first_error = status == SF_OK ? kNotColours : kernel_.error(kernel_.self);
-  if (status == SF_TIMED_OUT) check_limits();
-  return kFailed;
+void Bfs::note_failure(const Successor& successor, const Chunk& chunk) {
+  if (!result_.errors++) result_.first_error = chunk.error;
+  if (successor.ending == Successor::kTimedOut && ++time_outs_ >= kMostTimeOuts)
+    result_.outcome = "incomplete";
+  if (successor.actions) return;
+  // If search_actions fails at the start, it is broken; if later, it hides what lies beyond.
+  if (nodes_.size() == 1) throw ModelFailed(*result_.first_error);
+  skipped_a_node_ = true;
 }
 
-void Bfs::check_limits() {
-  if (std::chrono::duration<double>(Clock::now() - started_).count() > limits_.seconds)
-    result_.outcome = "time";
-  if (grids_.bytes() + nodes_.bytes() + moves_.bytes() + limits_.kernel_bytes() > limits_.bytes)
-    result_.outcome = "memory";
+bool Bfs::is_over_limits() {
+  if (result_.outcome) return true;
+  double now = elapsed();
+  if (now > limits_.seconds) result_.outcome = "time";
+  if (now >= next_weighing_) {
+    next_weighing_ = now + kSecondsPerWeighing;
+    // The margin is for the other tables, which grow in steps too.
+    size_t resident = std::max(resident_bytes(), first_resident_), margin = (resident - first_resident_) / 16;
+    if (resident + margin + nodes_.imminent_bytes() > limits_.bytes) result_.outcome = "memory";
+  }
+  return result_.outcome;
 }
 
-std::vector<sf_action> Bfs::plan_to(NodeId id) const {
+std::vector<sf_action> Bfs::plan_to(const Successor& last) {
   std::vector<sf_action> backwards;
-  for (; nodes_[id].parent; id = nodes_[id].parent) {
-    MoveTable::Move move = moves_[nodes_[id].move];
+  auto prepend = [&](NodeId parent, uint32_t number, size_t most) {
+    if (expanders_[0].visit(kernel_, parent).value_or(0) <= number)
+      throw ModelFailed("search_actions gives different answers to the same state and grid");
+    std::span<const sf_action> move = expanders_[0].move(number);
+    move = move.first(std::min(most, move.size()));
     backwards.insert(backwards.end(), move.rbegin(), move.rend());
-  }
+  };
+  prepend(last.parent, last.move, last.actions);
+  for (NodeId id = last.parent; id != NodeStore::kFirst; id = nodes_[id].parent)
+    prepend(nodes_[id].parent, nodes_[id].move, SIZE_MAX);
   return {backwards.rbegin(), backwards.rend()};
 }
 

@@ -1,68 +1,75 @@
 // Exact breadth-first search.
+//
+// Any thread may expand a chunk of a layer, but only the first adds to the node store, and it takes the
+// chunks in order. So the number of threads has no effect on the result.
 #pragma once
 
 #include <chrono>
-#include <functional>
+#include <deque>
 
 #include "backtest.h"
-#include "move_table.h"
+#include "recheck.h"
 
 namespace sf {
 
 struct Limits {
   size_t depth;
   double seconds;
-  size_t bytes;
-  std::function<size_t()> kernel_bytes;  // What the kernel's states take up.
+  size_t bytes;  // For the whole process.
+  size_t threads;
 };
 
 struct Search {
   const char* outcome;
   std::optional<std::vector<sf_action>> plan;
   bool optimal = false;
-  size_t states = 0, transitions = 0, depth = 0, errors = 0;
+  size_t states = 0, transitions = 0, depth = 0, errors = 0, threads = 1;
   std::optional<std::string> first_error;
 };
 
 class Bfs {
  public:
-  // With no `actions`, the moves come from the model's search_actions.
-  Bfs(const sf_kernel& kernel, const Position& start, const std::optional<std::vector<sf_action>>& actions);
+  Bfs(const sf_kernel& kernel, const Position& start, Repertoire repertoire);
 
   Search run(const Limits& limits);
-
-  // Expands the first nodes again, for up to `seconds`. A model that is a function of its arguments, as a
-  // search assumes, gives the same successors.
-  bool is_repeatable(size_t nodes, double seconds);
+  // See recheck.h. It takes about `seconds` at most.
+  bool is_repeatable(bool compares_states, double seconds);
 
  private:
   using Clock = std::chrono::steady_clock;
-  // What came of a move, if not a node.
-  enum Ending : NodeId { kCleared = UINT32_MAX, kDied = UINT32_MAX - 1, kFailed = UINT32_MAX - 2 };
 
-  void expand(NodeId id);
-  void list_moves(sf_state state);
-  NodeId take(NodeId parent, MoveId move);
-  NodeId fail(sf_status status);
-  void check_limits();
-  std::vector<sf_action> plan_to(NodeId id) const;
+  void search();
+  // Each takes some of the next `count` nodes, and returns how many.
+  size_t expand_alone(size_t count);
+  size_t expand_together(size_t count, const std::vector<const sf_kernel*>& helpers);
+  std::vector<const sf_kernel*> ready_helpers(size_t count);
+  void claim(Chunk& chunk, size_t nodes);
+  void finish(Chunk& chunk, bool may_skip_repeats);
+  void merge(Chunk& chunk);
+  void note_failure(const Successor& successor, const Chunk& chunk);
+  bool is_over_limits();
+  std::vector<sf_action> plan_to(const Successor& last);
+  double elapsed() const { return std::chrono::duration<double>(Clock::now() - started_).count(); }
+  size_t nodes_per_chunk() const;
 
   const sf_kernel& kernel_;
+  Repertoire repertoire_;
   GridStore grids_;
   NodeStore nodes_;
-  MoveTable moves_;
-  std::vector<MoveId> offered_;
-  bool asks_model_;
-  OpenGrid parent_;
+  std::deque<Expander> expanders_;
+  std::vector<Chunk> chunks_;
+  Recheck recheck_;
 
   Limits limits_{};
   Clock::time_point started_;
+  double next_weighing_ = 0, hiring_seconds_ = 0;
+  size_t first_resident_ = 0;
   Search result_{};
+  NodeId last_claimed_ = 0;
+  size_t expanded_ = 0;
+  std::optional<Successor> clearing_;
   int time_outs_ = 0;
-  bool skipped_a_node_ = false;
-  size_t actions_taken_ = 0;  // Of the last move.
-  uint64_t checksum_ = 0;
-  std::vector<uint64_t> checksums_;
+  bool skipped_a_node_ = false, has_macros_ = false;
 };
 
 }  // namespace sf

@@ -4,29 +4,43 @@
 
 #include "support/vectorised.h"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
 namespace sf {
 namespace {
 
-using HalfRow = uint64_t __attribute__((vector_size(SF_SIDE / 2), aligned(1), may_alias));
+Difference compare_portably(const sf_prediction& prediction, sf_grid grid) {
+  auto any_bits = [](const HalfRow& half) { return half[0] | half[1] | half[2] | half[3]; };
+  uint64_t rows = 0;
+  HalfRow all_bits{};
+  for (size_t y = 0; y < SF_SIDE; ++y, grid += SF_SIDE) {
+    const HalfRow* predicted = halves(prediction.rows[y]);
+    HalfRow changed = (predicted[0] ^ halves(grid)[0]) | (predicted[1] ^ halves(grid)[1]);
+    all_bits |= changed;
+    rows |= uint64_t{any_bits(changed) != 0} << y;
+  }
+  return {rows, !(any_bits(all_bits) & ~kLowNibbles)};
+}
 
-constexpr uint64_t kLowNibbles = 0x0f0f0f0f0f0f0f0f;
-
-const HalfRow* halves(const void* row) { return static_cast<const HalfRow*>(row); }
-HalfRow* halves(void* row) { return static_cast<HalfRow*>(row); }
-uint64_t any_bits(const HalfRow& half) { return half[0] | half[1] | half[2] | half[3]; }
+#if defined(__x86_64__)
+// No compiler finds the one instruction that tests a whole vector.
+__attribute__((target("avx2"))) Difference compare_with_avx2(const sf_prediction& prediction, sf_grid grid) {
+  uint64_t rows = 0;
+  HalfRow all_bits{};
+#pragma GCC unroll 8
+  for (size_t y = SF_SIDE; y--;) {
+    const HalfRow *predicted = halves(prediction.rows[y]), *known = halves(grid + y * SF_SIDE);
+    HalfRow changed = (predicted[0] ^ known[0]) | (predicted[1] ^ known[1]);
+    all_bits |= changed;
+    rows = rows * 2 + _mm256_testz_si256(__m256i(changed), __m256i(changed));
+  }
+  return {~rows, !!_mm256_testz_si256(__m256i(all_bits), _mm256_set1_epi64x(~kLowNibbles))};
+}
+#endif
 
 }  // namespace
-
-PackedRow pack_row(const uint8_t* cells) {
-  PackedRow row;
-  *halves(&row) = halves(cells)[0] | halves(cells)[1] << 4;
-  return row;
-}
-
-void unpack_row(const PackedRow& row, uint8_t* cells) {
-  halves(cells)[0] = *halves(&row) & kLowNibbles;
-  halves(cells)[1] = *halves(&row) >> 4 & kLowNibbles;
-}
 
 PackedFrame pack_frame(sf_grid grid) {
   PackedFrame frame;
@@ -38,16 +52,11 @@ SF_VECTORISED void unpack_frame(const PackedFrame& frame, uint8_t* cells) {
   for (size_t y = 0; y < SF_SIDE; ++y) unpack_row(frame[y], cells + y * SF_SIDE);
 }
 
-SF_VECTORISED Difference compare_rows(const sf_prediction& prediction, sf_grid grid) {
-  uint64_t rows = 0;
-  HalfRow all_bits{};
-  for (size_t y = 0; y < SF_SIDE; ++y, grid += SF_SIDE) {
-    const HalfRow* predicted = halves(prediction.rows[y]);
-    HalfRow changed = (predicted[0] ^ halves(grid)[0]) | (predicted[1] ^ halves(grid)[1]);
-    all_bits |= changed;
-    rows |= uint64_t{any_bits(changed) != 0} << y;
-  }
-  return {rows, !(any_bits(all_bits) & ~kLowNibbles)};
+Difference compare_rows(const sf_prediction& prediction, sf_grid grid) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) return compare_with_avx2(prediction, grid);
+#endif
+  return compare_portably(prediction, grid);
 }
 
 Cells cells_of(const sf_prediction& prediction) {

@@ -18,8 +18,24 @@ struct PackedRow {
 
 using PackedFrame = std::array<PackedRow, SF_SIDE>;
 
-PackedRow pack_row(const uint8_t* cells);
-void unpack_row(const PackedRow& row, uint8_t* cells);
+using HalfRow = uint64_t __attribute__((vector_size(SF_SIDE / 2), aligned(1), may_alias));
+
+constexpr uint64_t kLowNibbles = 0x0f0f0f0f0f0f0f0f;
+
+inline const HalfRow* halves(const void* row) { return static_cast<const HalfRow*>(row); }
+inline HalfRow* halves(void* row) { return static_cast<HalfRow*>(row); }
+
+inline PackedRow pack_row(const uint8_t* cells) {
+  PackedRow row;
+  *halves(&row) = halves(cells)[0] | halves(cells)[1] << 4;
+  return row;
+}
+
+inline void unpack_row(const PackedRow& row, uint8_t* cells) {
+  halves(cells)[0] = *halves(&row) & kLowNibbles;
+  halves(cells)[1] = *halves(&row) >> 4 & kLowNibbles;
+}
+
 PackedFrame pack_frame(sf_grid grid);
 void unpack_frame(const PackedFrame& frame, uint8_t* cells);
 

@@ -4,40 +4,37 @@
 
 namespace sf {
 
-GridId GridStore::add(sf_grid grid) {
+Bands GridStore::add(sf_grid grid) {
   sf_prediction whole;
   for (size_t y = 0; y < SF_SIDE; ++y) whole.rows[y] = grid + y * SF_SIDE;
   return add(whole, UINT64_MAX, OpenGrid());
 }
 
-GridId GridStore::add(const sf_prediction& prediction, uint64_t changed, const OpenGrid& parent) {
-  if (!changed) return parent.id;
-  Eight bands = parent.bands;
+Bands GridStore::add(const sf_prediction& prediction, uint64_t changed, const OpenGrid& parent) {
+  // Looking all the rows up before any band keeps several lookups under way at once.
+  std::array<Eight, 8> rows = parent.rows;
+  for (uint64_t left = changed; left; left &= left - 1) {
+    size_t y = std::countr_zero(left);
+    rows[y / 8][y % 8] = rows_.add(pack_row(prediction.rows[y]));
+  }
+  Bands bands = parent.bands;
   while (changed) {
     size_t band = std::countr_zero(changed) / 8;
-    Eight rows = parent.rows[band];
-    for (; changed >> band * 8 & 0xff; changed &= changed - 1) {
-      size_t y = std::countr_zero(changed);
-      rows[y % 8] = rows_.add(pack_row(prediction.rows[y]));
-    }
-    bands[band] = bands_.add(rows);
+    bands[band] = bands_.add(rows[band]);
+    changed &= ~(uint64_t{0xff} << band * 8);
   }
-  return grids_.add(bands);
+  return bands;
 }
 
-void GridStore::open(GridId id, OpenGrid& into) const {
-  const Eight& bands = grids_[id];
+void GridStore::open(const Bands& bands, OpenGrid& into) const {
   for (size_t band = 0; band < 8; ++band) {
     if (bands[band] == into.bands[band]) continue;
     const Eight& rows = bands_[bands[band]];
-    for (size_t row = 0; row < 8; ++row) {
-      if (rows[row] != into.rows[band][row])
-        unpack_row(rows_[rows[row]], &into.cells[(band * 8 + row) * SF_SIDE]);
-    }
+    for (size_t row = 0; row < 8; ++row)
+      unpack_row(rows_[rows[row]], &into.cells[(band * 8 + row) * SF_SIDE]);
     into.rows[band] = rows;
   }
   into.bands = bands;
-  into.id = id;
 }
 
 }  // namespace sf

@@ -1,15 +1,14 @@
-// Interned grids. A grid is 8 bands, a band 8 rows, and each is stored once, so a grid costs what changed.
+// Interned parts of grids. A grid is 8 bands and a band 8 rows, each stored once, so a grid costs 8 ids.
 #pragma once
 
 #include "frames.h"
 #include "support/id_table.h"
 #include "support/pool.h"
+#include "support/varint.h"
 
 namespace sf {
 
-using GridId = uint32_t;
-
-// Records of 32 bytes, each stored once.
+// Records of 32 bytes, each stored once. Threads share them.
 template <class Record>
 class Interned {
  public:
@@ -25,36 +24,46 @@ class Interned {
   }
 
   const Record& operator[](uint32_t id) const { return *pool_.at<Record>(id); }
-  size_t bytes() const { return pool_.bytes() + table_.bytes(); }
 
  private:
   Pool<32> pool_;
-  IdTable table_;
+  SharedIdTable table_;
 };
 
 using Eight = std::array<uint32_t, 8>;
+using Bands = Eight;
+
+constexpr size_t kLongestBands = 8 * kLongestVarint;
+
+inline uint8_t* write_bands(uint8_t* out, const Bands& bands) {
+  for (uint32_t band : bands) out = write_varint(out, band);
+  return out;
+}
+
+inline Bands read_bands(const uint8_t*& in) {
+  Bands bands;
+  for (uint32_t& band : bands) band = read_varint(in);
+  return bands;
+}
 
 // A stored grid, unpacked.
 struct OpenGrid {
   alignas(64) Cells cells{};
-  GridId id = 0;
-  Eight bands{};
+  Bands bands{};
   std::array<Eight, 8> rows{};
 };
 
 class GridStore {
  public:
-  GridId add(sf_grid grid);
+  Bands add(sf_grid grid);
   // `changed` has a bit for each row in which the prediction differs from `parent`.
-  GridId add(const sf_prediction& prediction, uint64_t changed, const OpenGrid& parent);
+  Bands add(const sf_prediction& prediction, uint64_t changed, const OpenGrid& parent);
   // Unpacks only the rows that differ from those that `into` holds.
-  void open(GridId id, OpenGrid& into) const;
-
-  size_t bytes() const { return rows_.bytes() + bands_.bytes() + grids_.bytes(); }
+  void open(const Bands& bands, OpenGrid& into) const;
 
  private:
   Interned<PackedRow> rows_;
-  Interned<Eight> bands_, grids_;
+  Interned<Eight> bands_;
 };
 
 }  // namespace sf

@@ -1,48 +1,61 @@
-// The (grid, state) pairs that a search has reached, numbered in order from 1, each with the way there.
+// The (grid, state) pairs that a search has reached, in the order that it reached them.
+//
+// A node is one record: its parent's id, the size of its key, the key, and the number of the parent's move.
+// The key is the grid's bands and then the packed state.
 #pragma once
+
+#include <span>
 
 #include "grid_store.h"
 
 namespace sf {
 
 using NodeId = uint32_t;
-using MoveId = uint32_t;
+using Key = std::span<const uint8_t>;
 
-struct __attribute__((packed, aligned(4))) Node {
-  sf_state state;
-  GridId grid;
-  NodeId parent;  // 0 at the start.
-  MoveId move;
-};
+struct Node {
+  NodeId parent;  // The first node is its own.
+  uint32_t move;
+  Key key;
 
-static_assert(sizeof(Node) == 20);
-
-class NodeStore {
- public:
-  explicit NodeStore(const sf_kernel& kernel) : kernel_(kernel) {}
-
-  // The id of the first node with this grid and the same data in its state.
-  NodeId add(const Node& node) {
-    uint64_t identity = kernel_.identity(kernel_.self, node.state);
-    auto matches = [&](NodeId id) {
-      const Node& known = (*this)[id];
-      return known.grid == node.grid &&
-             (known.state == node.state || kernel_.identity(kernel_.self, known.state) == identity);
-    };
-    return table_.intern(mix(identity, node.grid), matches, [&] {
-      NodeId id = pool_.add();
-      *pool_.at<Node>(id) = node;
-      return id;
-    });
+  Bands bands() const {
+    const uint8_t* in = key.data();
+    return read_bands(in);
   }
 
-  const Node& operator[](NodeId id) const { return *pool_.at<Node>(id); }
+  sf_state state() const {
+    const uint8_t* in = key.data();
+    read_bands(in);
+    return {in, static_cast<uint32_t>(key.data() + key.size() - in)};
+  }
+};
+
+inline uint64_t hash_node(const Bands& bands, uint64_t state_hash) {
+  return hash_words(&bands, sizeof bands / 8, state_hash);
+}
+
+// One thread may add while others read.
+class NodeStore {
+ public:
+  static constexpr NodeId kFirst = 1;
+
+  explicit NodeStore(const sf_kernel& kernel) : kernel_(kernel) {}
+
+  void prefetch(uint64_t hash) const { table_.prefetch(hash); }
+  // Unless there is a node with this grid and the same state.
+  void add(const Node& node, uint64_t hash);
+  Node operator[](NodeId id) const;
+  // The id that follows, which must be that of a node.
+  NodeId after(NodeId id) const;
+
   size_t size() const { return table_.size(); }
-  size_t bytes() const { return pool_.bytes() + table_.bytes(); }
+  size_t imminent_bytes() const { return table_.imminent_bytes(); }
 
  private:
+  using Records = Pool<sizeof(NodeId)>;
+
   const sf_kernel& kernel_;
-  Pool<sizeof(Node)> pool_;
+  Records records_;
   IdTable table_;
 };
 

@@ -14,9 +14,14 @@ namespace py = pybind11;
 
 struct Buffer;
 
+// What states refer to by number. The numbers stay the same while the level lasts.
+struct Numbering {
+  std::vector<py::object> classes, atoms, opaque_states;
+};
+
 class Bridge {
  public:
-  Bridge(Heap& heap, py::object describer);
+  Bridge(Heap& heap, py::object describer, Numbering& numbering);
 
   // Forgets the numbers given to classes and atoms, and with that, the meaning of all states.
   void start_level();
@@ -26,7 +31,7 @@ class Bridge {
   // Never fails: a state that has no term is kept in CPython.
   Value store_state(py::handle state);
   // A deep copy of what was stored.
-  py::object fetch_state(Value frozen);
+  py::object fetch_state(sf_state state);
   // A copy for the present transition.
   Value copy_in(py::handle object);
 
@@ -46,8 +51,7 @@ class Bridge {
   py::object describer_, describe_, unbound_;
   Copies globals_;
   std::unordered_map<PyObject*, Buffer*> buffers_;  // Of global arrays, by the owner of their memory.
-  // By number, which stays the same while the level lasts.
-  std::vector<py::object> classes_, atoms_, opaque_states_;
+  std::vector<py::object>&classes_, &atoms_, &opaque_states_;
 };
 
 }  // namespace sf

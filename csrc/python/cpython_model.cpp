@@ -30,7 +30,7 @@ sf_status CPythonModel::answer(const Request& request, Answer& answer) {
   py::object result;
   sf_status status = attempt([&] {
     // Making the state's objects may run the model's __hash__ or __deepcopy__.
-    py::cpp_function fetch([&] { return bridge_.fetch_state(Value(request.state)); });
+    py::cpp_function fetch([&] { return bridge_.fetch_state(request.state); });
     auto [id, x, y] = request.action;
     result = model_.attr("answer")(static_cast<int>(request.entry), fetch, as_bytes(request.grid), id,
                                    as_point(x), as_point(y));
@@ -44,7 +44,7 @@ sf_status CPythonModel::answer(const Request& request, Answer& answer) {
     const auto* cells = reinterpret_cast<const uint8_t*>(PyBytes_AS_STRING(grid_.ptr()));
     for (size_t y = 0; y < SF_SIDE; ++y) answer.prediction->rows[y] = cells + y * SF_SIDE;
     answer.prediction->flags = parts[1].cast<uint32_t>();
-    answer.prediction->state = bridge_.store_state(parts[2]).bits;
+    answer.set_state(bridge_.store_state(parts[2]));
   } else {
     try {
       answer.moves = answer.move_list.read(bridge_.copy_in(result));

@@ -4,6 +4,7 @@
 #include "runtime/containers.h"
 #include "runtime/natives.h"
 #include "runtime/numbers.h"
+#include "runtime/packed_state.h"
 
 namespace sf {
 
@@ -92,10 +93,10 @@ class Exporter {
   std::unordered_map<uint64_t, py::object> aliases_;
 };
 
-py::object Bridge::fetch_state(Value frozen) {
+py::object Bridge::fetch_state(sf_state state) {
   heap_.begin_transition();
   heap_.timer_wound_at = 0;
-  return Exporter(*this).visit(frozen);
+  return Exporter(*this).visit(unpack_state(state));
 }
 
 }  // namespace sf

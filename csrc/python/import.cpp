@@ -58,8 +58,9 @@ Value from_str(py::handle string) {
   Py_ssize_t size;
   const char* text = PyUnicode_AsUTF8AndSize(string.ptr(), &size);
   if (!text) return PyErr_Clear(), opaque();
-  return heap().strings.intern({text, static_cast<size_t>(size)}, py::hash(string),
-                               PyUnicode_IS_ASCII(string.ptr()));
+  return heap().strings.intern({text, static_cast<size_t>(size)},
+                               PyUnicode_IS_ASCII(string.ptr()) ? Strings::Form::Ascii : Strings::Form::Utf8,
+                               py::hash(string));
 }
 
 // Whether hashing it needs none of the model's code, which cannot run before the globals are all there.
@@ -98,7 +99,7 @@ class Importer {
     PyTypeObject* type = Py_TYPE(raw);
     if (type == &PyLong_Type) return from_int(object);
     if (type == &PyUnicode_Type) return from_str(object);
-    if (type == &PyBytes_Type) return heap().strings.intern_bytes(object.cast<std::string_view>());
+    if (type == &PyBytes_Type) return make_bytes(object.cast<std::string_view>());
     if (raw == Py_None) return None;
     if (type == &PyBool_Type) return boolean(raw == Py_True);
     if (type == &PyFloat_Type)
@@ -236,6 +237,7 @@ class Importer {
         if (bridge_.atoms_.size() >= kMostAtoms) return opaque();
         // These outlast any state that mentions them.
         bool was_global = std::exchange(is_global_, true);
+        heap().is_loading = true;
         Value atom = tag == Tag::Class    ? class_from(object, parts)
                      : tag == Tag::Member ? instance(object, parts, true)
                                           : function(object, parts, tag);
@@ -307,8 +309,9 @@ class Importer {
           Code{entry, 0, positional, static_cast<uint16_t>(names.size()), varargs, kwargs};
     }
     std::vector<Value> blanks(captures.size());
-    Function* copy = remember_atom(
-        object, make_function(code, visit(names), {}, {blanks.data(), blanks.size()}).as<Function>());
+    Function* copy = make_function(code, visit(names), {}, {blanks.data(), blanks.size()}).as<Function>();
+    // A generated function is described anew each time, so no state can name it.
+    tag == Tag::Generated ? remember(object, copy) : remember_atom(object, copy);
     copy->defaults = visit_all(parts[3]).at;
     std::ranges::copy(visit_all(captures), copy->captured());
     return copy;
@@ -371,11 +374,14 @@ class Importer {
   std::vector<std::function<void()>> unfinished_tables_;
 };
 
-Bridge::Bridge(Heap& heap, py::object describer)
+Bridge::Bridge(Heap& heap, py::object describer, Numbering& numbering)
     : heap_(heap),
       describer_(describer),
       describe_(describer.attr("describe")),
-      unbound_(describer.attr("unbound")) {
+      unbound_(describer.attr("unbound")),
+      classes_(numbering.classes),
+      atoms_(numbering.atoms),
+      opaque_states_(numbering.opaque_states) {
   static const auto kAttributes = [&] {
     std::vector<std::set<std::string, std::less<>>> all;
     for (py::handle type : describer.attr("builtin_classes")) {
@@ -414,7 +420,7 @@ Value Bridge::copy_in(py::handle object) { return Importer(*this, false).run(obj
 Value Bridge::store_state(py::handle state) {
   heap_.begin_transition();
   try {
-    return freeze(copy_in(state));
+    return freeze_state(copy_in(state));
   } catch (const Declined&) {
   } catch (const Raised&) {
   }

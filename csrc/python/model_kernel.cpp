@@ -1,7 +1,5 @@
 #include "model_kernel.h"
 
-#include <pybind11/stl.h>
-
 #include <chrono>
 
 #include "engine/status.h"
@@ -12,9 +10,10 @@ namespace {
 // The first calls are all checked against CPython, and later ones ever more seldom.
 constexpr size_t kCheckedAtFirst = 8;
 constexpr size_t kMostUnrepeated = 1024;
+constexpr size_t kLeastStepsPerFallback = 16;
 constexpr size_t kMostTermBytes = 64 << 20;
 
-int64_t hash_bytes(const void* bytes, int64_t size) { return PyHash_GetFuncDef()->hash(bytes, size); }
+int64_t hash_as_cpython(const void* bytes, int64_t size) { return PyHash_GetFuncDef()->hash(bytes, size); }
 
 class Stopwatch {
  public:
@@ -30,54 +29,26 @@ class Stopwatch {
 
 }  // namespace
 
-template <class Call>
-sf_status ModelKernel::guarded(void* self, Call call) {
-  ModelKernel& kernel = *static_cast<ModelKernel*>(self);
-  try {
-    return kernel.abort_ ? SF_ABORTED : call(kernel);
-  } catch (...) {
-    kernel.abort_ = std::current_exception();
-    return SF_ABORTED;
-  }
-}
-
 ModelKernel::ModelKernel(py::object linker, bool is_checked)
     : linker_(linker),
-      heap_(hash_bytes),
-      bridge_(heap_, linker.attr("describer")),
-      cpython_(linker.attr("model"), bridge_),
+      native_(linker, std::make_shared<Commons>(hash_as_cpython), numbering_),
+      cpython_(linker.attr("model"), native_.bridge),
       is_checked_(is_checked) {
-  auto points = linker.attr("entry_points")().cast<std::vector<std::optional<std::pair<int, bool>>>>();
-  for (size_t i = 0; i < kEntries; ++i) {
-    if (points[i]) entries_[i] = {points[i]->first, points[i]->second};
-  }
-  heap_.memo.sites.resize(linker.attr("memo_sites").cast<size_t>());
-  interface_.self = this;
-  interface_.identity = [](void*, sf_state state) { return canon(Value(state)).bits; };
-  interface_.error = [](void* self) { return static_cast<ModelKernel*>(self)->error(); };
+  serve<ModelKernel>(native_.has(Entry::SearchActions), native_.has(Entry::IsWinCondition));
+  static constexpr auto of = [](void* self) { return static_cast<ModelKernel*>(self); };
+  interface_.are_same = [](void* self, sf_state a, sf_state b) -> int {
+    return of(self)->native_.are_same(a, b);
+  };
+  interface_.hash = [](void* self, sf_state state) { return of(self)->native_.hash(state); };
+  interface_.error = [](void* self) { return of(self)->error(); };
   interface_.enter = [](void* self, int32_t level, sf_grid entry, sf_state* state) {
-    return guarded(self, [&](ModelKernel& kernel) { return kernel.enter(level, entry, state); });
+    return of(self)->guarded([&] { return of(self)->enter(level, entry, state); });
   };
-  interface_.step = [](void* self, sf_state state, sf_grid grid, sf_action action,
-                       sf_prediction* prediction) {
-    static_cast<ModelKernel*>(self)->answer_.prediction = prediction;
-    return guarded(self,
-                   [&](ModelKernel& kernel) { return kernel.answer({Entry::Step, state, grid, action}); });
+  interface_.helper = [](void* self, uint32_t number) {
+    const sf_kernel* helper = nullptr;
+    of(self)->guarded([&] { return helper = of(self)->helper(number), SF_OK; });
+    return helper;
   };
-  if (points[static_cast<size_t>(Entry::SearchActions)]) {
-    interface_.search_actions = [](void* self, sf_state state, sf_grid grid, sf_moves* moves) {
-      sf_status status = guarded(
-          self, [&](ModelKernel& kernel) { return kernel.answer({Entry::SearchActions, state, grid, {}}); });
-      return *moves = static_cast<ModelKernel*>(self)->answer_.moves, status;
-    };
-  }
-  if (points[static_cast<size_t>(Entry::IsWinCondition)]) {
-    interface_.is_win_condition = [](void* self, sf_state state, sf_grid grid, int* holds) {
-      sf_status status = guarded(
-          self, [&](ModelKernel& kernel) { return kernel.answer({Entry::IsWinCondition, state, grid, {}}); });
-      return *holds = static_cast<ModelKernel*>(self)->answer_.holds, status;
-    };
-  }
 }
 
 sf_status ModelKernel::enter(int32_t level, sf_grid entry, sf_state* state) {
@@ -86,51 +57,44 @@ sf_status ModelKernel::enter(int32_t level, sf_grid entry, sf_state* state) {
   unexplained_.reset();
   py::object entered;
   if (sf_status status = cpython_.enter(level, entry, entered); status != SF_OK) return status;
-  if (heap_.terms.bytes() > kMostTermBytes) heap_.terms = Terms();
-  bridge_.start_level();
+  helpers_.clear();
+  helper_models_.clear();
+  if (Terms& terms = native_.heap.terms; terms.bytes() > kMostTermBytes)
+    std::destroy_at(&terms), std::construct_at(&terms);
+  native_.bridge.start_level();
   reloads_ = 0;
   load_globals();
-  *state = bridge_.store_state(entered).bits;
+  *state = answer_.packer.pack(native_.bridge.store_state(entered));
   return SF_OK;
 }
 
 void ModelKernel::load_globals() {
   is_stale_ = false;
   watch_.reset();
-  py::object slots = linker_.attr("slots")();
-  const char* obstacle = nullptr;
-  try {
-    is_native_ = !slots.is_none();
-    if (is_native_) return bridge_.load_globals(slots);
-  } catch (const Declined& declined) {
-    obstacle = declined.why;
-  } catch (const Raised&) {
-    obstacle = "a __hash__ that raises";
-  }
-  if (obstacle) reasons[{0, std::string(obstacle) + ", among the globals"}];
-  is_native_ = false;
-  bridge_.load_globals(py::list());
+  if (const char* obstacle = native_.load_globals())
+    reasons[{0, std::string(obstacle) + ", among the globals"}];
 }
 
 sf_status ModelKernel::answer(const Request& request) {
   unexplained_.reset();
-  if (SF_UNLIKELY(is_stale_ || heap_.is_crowded())) {
+  if (SF_UNLIKELY(is_stale_ || native_.heap.is_crowded())) {
     if (calls_until_reload_ && calls_until_reload_--) return fall_back(request);
     catch_up();
     load_globals();
   }
-  size_t entry = static_cast<size_t>(request.entry);
-  if (!is_native_ || entries_[entry].slot < 0) return fall_back(request);
+  if (!native_.can_answer(request.entry)) return fall_back(request);
 
-  NativeAnswer native = answer_natively(heap_, entries_[entry], request, answer_);
-  if (SF_UNLIKELY(native.ending == NativeAnswer::kDeclined)) {
+  NativeAnswer native = native_.answer(request, answer_);
+  sf_status status = native.status;
+  if (SF_UNLIKELY(status == SF_DEFERRED)) {
     ++reasons[{native.line, native.why}];
     is_stale_ = native.wrote_globals;
     return fall_back(request);
   }
   native_steps += request.entry == Entry::Step;
-  sf_status status = native.ending == NativeAnswer::kRaised ? SF_RAISED : SF_OK;
-  if (native.wrote_globals && is_branching_ && !written_line_) written_line_ = heap_.first_write_line;
+  if (status == SF_REPEATED) return status;
+  if (native.wrote_globals && is_branching_ && !written_line_) written_line_ = native.line;
+  size_t entry = static_cast<size_t>(request.entry);
   if (SF_UNLIKELY((++calls_[entry] > next_check_[entry] && is_checked_) ||
                   unrepeated_.size() == kMostUnrepeated)) {
     next_check_[entry] = calls_[entry] < kCheckedAtFirst ? 0 : calls_[entry] * 2;
@@ -139,17 +103,50 @@ sf_status ModelKernel::answer(const Request& request) {
   if (native.wrote_globals && !is_branching_) {
     // Only CPython can say what the error was, and it must not repeat the call twice.
     if (status != SF_OK) return check(request, status);
-    unrepeated_.push_back({request, {}});
+    unrepeated_.push_back({request, request.state, {}});
     std::copy_n(request.grid, SF_CELLS, unrepeated_.back().grid.begin());
   }
   if (status != SF_OK) unexplained_ = request;
   return status;
 }
 
+void ModelKernel::hear_helpers() {
+  for (HelperKernel& helper : helpers_) {
+    helper.rethrow();
+    size_t steps = std::exchange(helper.report.steps, 0);
+    native_steps += steps;
+    calls_[0] += steps;
+    if (!written_line_) written_line_ = helper.report.written_line;
+    if (&helper.model == &native_) is_stale_ |= std::exchange(helper.report.is_stale, false);
+  }
+}
+
+const sf_kernel* ModelKernel::helper(uint32_t number) {
+  if (number == 0) {
+    hear_helpers();
+    native_.heap.strings.collect_if_due();
+    // Helpers are of no use to a model that keeps going back to CPython.
+    if (is_stale_ || !native_.is_loaded() || fallbacks * kLeastStepsPerFallback > native_steps)
+      return nullptr;
+  }
+  if (number == helpers_.size()) {
+    helpers_
+        .emplace_back(number ? helper_models_.emplace_back(linker_, native_.heap.commons, numbering_)
+                             : native_)
+        .report.is_stale = number;
+  }
+  HelperKernel& helper = helpers_[number];
+  if (std::exchange(helper.report.is_stale, false)) helper.model.load_globals();
+  if (number == 0 && is_checked_)
+    helper.steps_until_check = next_check_[0] - std::min(next_check_[0], calls_[0]);
+  helper.model.heap.timer_wound_at = 0;
+  return &helper.interface();
+}
+
 sf_status ModelKernel::fall_back(const Request& request) {
   fallbacks += request.entry == Entry::Step;
   catch_up();
-  if (!is_native_ || is_stale_) return cpython_.answer(request, answer_);
+  if (!native_.is_loaded() || is_stale_) return cpython_.answer(request, answer_);
   if (!watch_) watch_.emplace(cpython_.globals());
   sf_status status = cpython_.answer(request, answer_);
   if (watch_->changed()) {
@@ -166,6 +163,7 @@ sf_status ModelKernel::check(const Request& request, sf_status native_status) {
   bool is_step = request.entry == Entry::Step && native_status == SF_OK;
   Answer native = answer_;
   sf_prediction predicted = is_step ? *answer_.prediction : sf_prediction{};
+  State state = predicted.state;
   Cells cells = is_step ? cells_of(predicted) : Cells{};
   if (is_step && !compare_rows(predicted, request.grid).has_only_colours) native_status = SF_RAISED;
   catch_up();
@@ -179,7 +177,7 @@ sf_status ModelKernel::check(const Request& request, sf_status native_status) {
   if (agrees && status == SF_OK) {
     const sf_prediction* judged = answer_.prediction;
     agrees = is_step ? cells == cells_of(*judged) && predicted.flags == judged->flags &&
-                           canon(Value(predicted.state)) == canon(Value(judged->state))
+                           native_.are_same(state, judged->state)
              : request.entry == Entry::SearchActions ? native.move_list == answer_.move_list
                                                      : native.holds == answer_.holds;
   }
@@ -191,6 +189,7 @@ void ModelKernel::catch_up() {
   Answer repeated;
   repeated.prediction = &ignored_;
   for (KeptRequest& kept : std::exchange(unrepeated_, {})) {
+    kept.request.state = kept.state;
     kept.request.grid = kept.grid.data();
     cpython_.answer(kept.request, repeated);
     watch_.reset();
@@ -200,7 +199,7 @@ void ModelKernel::catch_up() {
 const char* ModelKernel::error() {
   if (unexplained_) {
     answer_.prediction = &ignored_;
-    guarded(this, [](ModelKernel& kernel) { return kernel.check(*kernel.unexplained_, SF_RAISED); });
+    guarded([this] { return check(*unexplained_, SF_RAISED); });
     unexplained_.reset();
   }
   return cpython_.error().c_str();

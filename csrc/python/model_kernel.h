@@ -4,12 +4,13 @@
 // again. When the kernel changes its own, CPython repeats those calls before it next has to answer.
 #pragma once
 
-#include <exception>
+#include <deque>
 #include <map>
 
 #include "cpython_model.h"
 #include "engine/frames.h"
-#include "native_model.h"
+#include "engine/state.h"
+#include "helper_kernel.h"
 #include "watch.h"
 
 namespace sf {
@@ -19,25 +20,24 @@ struct Disagreement : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class ModelKernel {
+class ModelKernel : public Answerer {
  public:
   // `linker` is an engine.linker.Linker.
   // Unless it `is_checked`, the kernel is never compared with CPython.
   ModelKernel(py::object linker, bool is_checked);
 
-  const sf_kernel& interface() const { return interface_; }
-  // Throws whatever has made the kernel give up.
-  void rethrow() const {
-    if (abort_) std::rethrow_exception(abort_);
-  }
+  sf_status answer(const Request& request);
 
   // From here on calls come in no meaningful order, so what the model writes to globals must not matter.
   void start_branching();
   // Since then: the line or the name of a global that was written to.
   std::optional<py::object> written_global() const;
+  // Such a state may equal no other, not even its own copy.
+  bool has_opaque_states() const { return !numbering_.opaque_states.empty(); }
+  // Adds what the helpers have done to the counts, and throws whatever has made one give up.
+  void hear_helpers();
 
-  py::object fetch_state(sf_state state) { return bridge_.fetch_state(Value(state)); }
-  size_t bytes() const { return heap_.bytes(); }
+  py::object fetch_state(sf_state state) { return native_.bridge.fetch_state(state); }
 
   size_t native_steps = 0, fallbacks = 0;
   std::map<std::pair<int, std::string>, size_t> reasons;  // Of fallbacks, by line.
@@ -46,32 +46,27 @@ class ModelKernel {
  private:
   struct KeptRequest {
     Request request;
+    State state;
     Cells grid;
   };
 
-  template <class Call>
-  static sf_status guarded(void* self, Call call);
-
   sf_status enter(int32_t level, sf_grid entry, sf_state* state);
-  sf_status answer(const Request& request);
   sf_status fall_back(const Request& request);
   sf_status check(const Request& request, sf_status native_status);
   const char* error();
+  const sf_kernel* helper(uint32_t number);
   void load_globals();
   void catch_up();
 
   py::object linker_;
-  Heap heap_;
-  Bridge bridge_;
+  Numbering numbering_;
+  NativeModel native_;
   CPythonModel cpython_;
-  EntryPoints entries_;
-  sf_kernel interface_{};
-  Answer answer_;
   sf_prediction ignored_;
-  std::exception_ptr abort_;
+  std::deque<NativeModel> helper_models_;
+  std::deque<HelperKernel> helpers_;
 
   bool is_checked_;
-  bool is_native_ = false;
   bool is_stale_ = false;
   bool is_branching_ = false;
   size_t reloads_ = 0, calls_until_reload_ = 0;

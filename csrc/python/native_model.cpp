@@ -1,38 +1,77 @@
 #include "native_model.h"
 
+#include <pybind11/stl.h>
+
 #include "runtime/runtime.h"
 
 namespace sf {
-namespace {
 
-void run(const EntryPoint& entry, const Request& request, Answer& answer) {
-  Value state = thaw(Value(request.state));
+NativeModel::NativeModel(py::object linker, std::shared_ptr<Commons> commons, Numbering& numbering)
+    : heap(std::move(commons)), bridge(heap, linker.attr("describer"), numbering), linker_(linker) {
+  auto points = linker.attr("entry_points")().cast<std::vector<std::optional<std::pair<int, bool>>>>();
+  for (size_t i = 0; i < kEntries; ++i) {
+    if ((has_entry_[i] = points[i].has_value())) entries_[i] = {points[i]->first, points[i]->second};
+  }
+  heap.memo.sites.resize(linker.attr("memo_sites").cast<size_t>());
+}
+
+const char* NativeModel::load_globals() {
+  py::object slots = linker_.attr("slots")();
+  const char* obstacle = nullptr;
+  try {
+    if ((is_loaded_ = !slots.is_none())) return bridge.load_globals(slots), nullptr;
+  } catch (const Declined& declined) {
+    obstacle = declined.why;
+  }
+  is_loaded_ = false;
+  bridge.load_globals(py::list());
+  return obstacle;
+}
+
+SF_INLINE sf_status NativeModel::run(const Request& request, Answer& answer) {
+  const EntryPoint& entry = entries_[static_cast<size_t>(request.entry)];
+  Value state = thaw(unpack_state(request.state));
   auto [id, x, y] = request.action;
   Value arguments[] = {state, thaw_grid(request.grid), small_int(id), point_value(x), point_value(y)};
   Items given{arguments, request.entry == Entry::Step ? 5u : 2u};
   Value result = call_with(bound(context.slots[entry.slot]), given.from(!entry.takes_state));
-  if (request.entry == Entry::Step) return read_prediction(result, state, *answer.prediction);
+  if (!result) return SF_REPEATED;
+  if (request.entry == Entry::Step)
+    answer.set_state(freeze_state(read_prediction(result, state, *answer.prediction)));
   if (request.entry == Entry::SearchActions) answer.moves = answer.move_list.read(result);
   if (request.entry == Entry::IsWinCondition) answer.holds = truth(result);
+  return SF_OK;
 }
 
-}  // namespace
-
-NativeAnswer answer_natively(Heap& heap, const EntryPoint& entry, const Request& request, Answer& answer) {
+NativeAnswer NativeModel::answer(const Request& request, Answer& answer) {
   heap.begin_transition();
-  heap.memo.set_grid(request.grid);
+  heap.memo.begin_call(request.grid, request.is_exploring);
   try {
-    NativeAnswer result{NativeAnswer::kAnswered, false, 0, nullptr};
+    NativeAnswer result{SF_RAISED, false, 0, nullptr};
     try {
-      run(entry, request, answer);
+      result.status = run(request, answer);
     } catch (const Raised&) {
-      result.ending = NativeAnswer::kRaised;
     }
-    if ((result.wrote_globals = !heap.written.empty())) heap.keep_written();
+    if (!heap.written.empty()) {
+      result = {result.status, true, heap.first_write_line, nullptr};
+      heap.keep_written();
+    } else if (result.status == SF_OK) {
+      heap.memo.finish_step();
+    }
     return result;
   } catch (const Declined& declined) {
-    return {NativeAnswer::kDeclined, !heap.written.empty(), context.line, declined.why};
+    return {SF_DEFERRED, !heap.written.empty(), context.line, declined.why};
   }
+}
+
+bool NativeModel::are_same(sf_state a, sf_state b) {
+  heap.begin_transition();
+  return have_same_data(unpack_state(a), unpack_state(b));
+}
+
+uint64_t NativeModel::hash(sf_state state) {
+  heap.begin_transition();
+  return hash_data(unpack_state(state));
 }
 
 }  // namespace sf

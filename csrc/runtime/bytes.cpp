@@ -9,9 +9,7 @@
 namespace sf {
 namespace {
 
-Value make_bytes(const void* data, size_t size) {
-  return heap().strings.intern_bytes({static_cast<const char*>(data), size});
-}
+Value bytes_from(const void* data, size_t size) { return make_bytes({static_cast<const char*>(data), size}); }
 
 Value construct(Value source) {
   if (class_id_of(source) == kBytes) return source;
@@ -19,7 +17,7 @@ Value construct(Value source) {
   bool is_plain = is_list(kind) || is_tuple(kind) || kind == Kind::Generator;
   List* list = is_plain ? narrowed(to_list(source).as<List>()) : nullptr;
   if (!list || list->kind != Kind::ByteList) decline("bytes() of this value");
-  return make_bytes(list->bytes, list->size);
+  return bytes_from(list->bytes, list->size);
 }
 
 Value join(Value self, Value iterable) {
@@ -29,17 +27,17 @@ Value join(Value self, Value iterable) {
     (joined += std::exchange(separator, text_of(self))) += text_of(part);
     spend(text_of(part).size());
   }
-  return make_bytes(joined.data(), joined.size());
+  return bytes_from(joined.data(), joined.size());
 }
 
 Value array_bytes(Value self) {
   Array* array = self.as<Array>();
   size_t count = array->shape.count(), width = item_size(array->dtype);
-  if (array->dtype == kFloat64) return make_bytes(elements<double>(array), count * width);
+  if (array->dtype == kFloat64) return bytes_from(elements<double>(array), count * width);
   const int64_t* words = elements<int64_t>(array);
   char* bytes = allocate_array<char>(count * width + sizeof *words);
   for (size_t i = 0; i < count; ++i) std::memcpy(bytes + i * width, words + i, sizeof *words);
-  return make_bytes(bytes, count * width);
+  return bytes_from(bytes, count * width);
 }
 
 const Natives kNatives = {

@@ -43,7 +43,10 @@ Class* new_class(uint16_t id, Value name);
 void inherit(Class* cls);
 
 uint16_t class_id_of(Value value);
-inline Class* class_at(uint16_t id) { return heap().classes[id]; }
+inline Class* class_at(uint16_t id) {
+  if (id >= heap().classes.size() || !heap().classes[id]) decline("a class that was made in a step");
+  return heap().classes[id];
+}
 // Declines for values whose class the runtime lacks.
 Class* class_of(Value value);
 bool is_subclass(const Class* cls, const Class* base);

@@ -67,12 +67,12 @@ int16_t number_below(Value value, int64_t limit) {
 
 }  // namespace
 
-void read_prediction(Value result, Value state, sf_prediction& prediction) {
+Value read_prediction(Value result, Value state, sf_prediction& prediction) {
   Items parts = result.is(Kind::Tuple) ? tuple_items(result) : Items{&result, 1};
   if (!parts.size) decline(kMalformedGrid);
   prediction.flags = parts.size > 1 ? read_flags(parts[1]) : 0;
   read_grid(parts[0], prediction);
-  prediction.state = freeze(parts.size > 2 ? parts[2] : state).bits;
+  return parts.size > 2 ? parts[2] : state;
 }
 
 // An action is 3, (3,), (3, None, None) or (6, x, y), in a tuple or a list.

@@ -8,8 +8,9 @@
 
 namespace sf {
 
-// `state` is the live one that the model was given.
-void read_prediction(Value result, Value state, sf_prediction& prediction);
+// Fills in the rows and the flags, and returns the next state. `state` is the live one that the model was
+// given.
+Value read_prediction(Value result, Value state, sf_prediction& prediction);
 
 class MoveList {
  public:

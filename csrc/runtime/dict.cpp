@@ -117,7 +117,12 @@ Dict* copy_dict(Dict* dict, uint16_t cls) {
 void insert(Value target, Value key, Value value) {
   Dict* dict = target.as<Dict>();
   uint32_t position = find_key(dict->keys, key);
-  if (!dict->is_writable()) own_values(dict);
+  if ((dict->flags & (kGlobal | kShared)) == kGlobal) {
+    // Only the entry is noted, or filling a memo table would take quadratic time.
+    note_stored(key), note_stored(value);
+  } else if (!dict->is_writable()) {
+    own_values(dict);
+  }
   if (!position) {
     if (dict->keys->shared || dict->keys->used == dict->keys->capacity)
       rebuild(dict, std::max<size_t>(8, 2 * dict->size));

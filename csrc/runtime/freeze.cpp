@@ -13,6 +13,7 @@ namespace {
 // A first pass takes the state for a tree. If it meets a container twice, a second pass numbers those.
 class Freezer {
  public:
+  explicit Freezer(Value loose) : loose_(loose) {}
   ~Freezer() { unmark(); }
 
   Value run(Value live) {
@@ -49,7 +50,7 @@ class Freezer {
       case Kind::Range: return terms_.intern_bytes(Kind::Range, kRange, 0, object + 1, 3 * sizeof(int64_t));
       case Kind::BigInt:
         return terms_.intern_bytes(Kind::BigInt, kInt, object->size, object + 1, object->size * 8);
-      case Kind::Tuple: return sequence(Kind::Tuple, object->cls, {}, tuple_items(object));
+      case Kind::Tuple: return sequence(Kind::Tuple, object->cls, {}, tuple_items(object), object);
       case Kind::FrozenSet: return set(static_cast<Set*>(object));
       default: return numbering_ ? numbered(object) : first_meeting(object);
     }
@@ -93,21 +94,21 @@ class Freezer {
     }
   }
 
-  Value* visit_all(Items prefix, Items items) {
-    Value* frozen = allocate_array<Value>(prefix.size + items.size);
-    Value* next = std::copy(prefix.begin(), prefix.end(), frozen);
+  Value sequence(Kind kind, uint16_t cls, Items prefix, Items items, Value live = None) {
+    size_t size = prefix.size + items.size;
+    Tuple* draft = make<Tuple>(kind, cls, size, size * sizeof(Value));
+    Value* next = draft->items();
+    for (Value item : prefix) *next++ = item;
     for (Value item : items) *next++ = visit(item);
-    return frozen;
-  }
-
-  Value sequence(Kind kind, uint16_t cls, Items prefix, Items items) {
-    return terms_.intern(kind, cls, {visit_all(prefix, items), prefix.size + items.size});
+    if (live != loose_ || !may_be_loose(kind, size)) return terms_.intern(kind, cls, tuple_items(draft));
+    for (Value item : tuple_items(draft)) keep_immediate(item);
+    return draft;
   }
 
   Value list(List* live) {
     if (live->flags & kFromTerm) return reinterpret_cast<Object*>(live->bytes) - 1;
     if (live->kind == Kind::List) live = narrowed(live);
-    if (live->kind == Kind::List) return sequence(Kind::List, kList, {}, {live->items, live->size});
+    if (live->kind == Kind::List) return sequence(Kind::List, kList, {}, {live->items, live->size}, live);
     return terms_.intern_bytes(Kind::ByteList, kList, live->size, live->bytes, live->size);
   }
 
@@ -116,10 +117,13 @@ class Freezer {
     close_gaps(live);
     Keys* keys = live->keys;
     Value prefix[2] = {keys->term};
-    if (!prefix[0]) prefix[0] = sequence(Kind::Keys, kNoClass, {}, {keys->keys + 1, keys->used});
-    if (keys->used && is_direct(prefix[0])) keys->term = prefix[0];
+    if (!prefix[0]) {
+      prefix[0] = sequence(Kind::Keys, kNoClass, {}, {keys->keys + 1, keys->used});
+      if (keys->used && is_direct(prefix[0])) keys->term = prefix[0];
+    }
     if (live->cls == kDefaultDict) prefix[1] = visit(static_cast<DefaultDict*>(live)->factory);
-    return sequence(live->kind, live->cls, {prefix, first_value(live->cls)}, {live->values, live->size});
+    return sequence(live->kind, live->cls, {prefix, first_value(live->cls)}, {live->values, live->size},
+                    live);
   }
 
   Value set(Set* live) {
@@ -134,6 +138,7 @@ class Freezer {
   }
 
   Terms& terms_ = heap().terms;
+  Value loose_;
   Mark* marks_ = nullptr;
   std::unordered_map<Object*, Repeat> repeated_;
   bool numbering_ = false;
@@ -142,6 +147,7 @@ class Freezer {
 
 }  // namespace
 
-Value freeze(Value live) { return Freezer().run(live); }
+Value freeze(Value live) { return Freezer(Value()).run(live); }
+Value freeze_state(Value live) { return Freezer(live.is_object() ? live : Value()).run(live); }
 
 }  // namespace sf

@@ -4,25 +4,25 @@
 
 namespace sf {
 
-__thread Context context;
+__thread Context context __attribute__((tls_model("initial-exec")));
 
 void decline(const char* why) { throw Declined{why}; }
 void out_of_arena() { decline("this much memory in one step"); }
 void out_of_fuel() { decline("this much work in one step"); }
 
-static void remember_write(Value value) {
+void note_stored(Value value) {
   if (heap().written.empty()) heap().first_write_line = context.line;
   heap().written.push_back(value);
 }
 
 void note_write(Object* global) {
   global->flags &= ~kGlobal;
-  remember_write(global);
+  note_stored(global);
 }
 
 void store_global(Value* slot, Value value) {
   *slot = value;
-  remember_write(value ? value : None);
+  note_stored(value ? value : None);
 }
 
 Heap::~Heap() {
@@ -32,17 +32,18 @@ Heap::~Heap() {
 void Heap::begin_transition() {
   // Vector code may read a little past the last allocation.
   context = {base, arena.end() - 128, slots.data(), memo.sites.data(), kFuel, 0, 0, this};
-  strings.drop_transient();
+  if (commons.use_count() == 1) strings.collect_if_due();
+  if (std::exchange(string_collections, strings.collections()) != strings.collections()) memo.forget();
   if (set_cache.is_full()) set_cache.clear(), memo.forget();
   memo.begin_transition();
   aliases.clear();
   written.clear();
-  nesting = 0;
+  nesting = string_bytes = 0;
+  is_loading = false;
 }
 
 void Heap::keep_all() {
   base = context.top;
-  strings.keep_transient();
   memo.after_global_writes();
 }
 
@@ -54,6 +55,7 @@ void Heap::drop_globals() {
   set_cache.clear();
   memo.reset();
   begin_transition();
+  is_loading = true;
   define_builtin_classes();
 }
 

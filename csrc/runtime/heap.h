@@ -1,7 +1,9 @@
 // All the memory of one kernel. The arena holds, from the bottom, the level's classes and globals, and
-// then whatever the present transition has made. Strings and terms last as long as the heap.
+// then whatever the present transition has made. Strings and terms are shared with the kernel's helpers.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -18,8 +20,16 @@ namespace sf {
 
 struct Class;
 
+// What states refer to, and so all the threads of a search must agree on.
+struct Commons {
+  explicit Commons(Strings::Hasher hasher) : strings(hasher) {}
+
+  Strings strings;
+  Terms terms;
+};
+
 struct Heap {
-  explicit Heap(Strings::Hasher hasher) : strings(hasher) {}
+  explicit Heap(std::shared_ptr<Commons> shared) : commons(std::move(shared)) {}
   ~Heap();
 
   // Makes this the calling thread's heap, with an empty arena above what has been kept.
@@ -31,8 +41,14 @@ struct Heap {
   // Empties the arena, but for a new set of the builtin classes.
   void drop_globals();
   bool is_crowded() const { return base > arena.begin() + arena.size() / 2; }
-  size_t bytes() const {
-    return terms.bytes() + strings.bytes() + set_cache.bytes() + memo.bytes() + (base - arena.begin());
+  // For a C++ string literal, which is remembered by its address.
+  Value literal(std::string_view text) {
+    Literal& known = literals[reinterpret_cast<uint64_t>(text.data()) * kGoldenRatio >> 56];
+    if (known.address != text.data()) {
+      known = {text.data(), strings.intern(text, Strings::Form::Ascii)};
+      Strings::keep(known.string);
+    }
+    return known.string;
   }
 
   static constexpr size_t kArenaBytes = 256 << 20;
@@ -43,8 +59,15 @@ struct Heap {
   char* base = arena.begin();  // The end of what has been kept.
   std::vector<Value> slots;
 
-  Strings strings;
-  Terms terms;
+  std::shared_ptr<Commons> commons;
+  Strings& strings = commons->strings;
+  Terms& terms = commons->terms;
+  size_t string_collections = 0;
+  struct Literal {
+    const char* address;
+    Value string;
+  };
+  std::array<Literal, 256> literals{};
   SetCache set_cache;
   Memo memo;
 
@@ -61,11 +84,15 @@ struct Heap {
   std::vector<Value> aliases;
   std::vector<Value> written;
   int first_write_line = 0;
+  size_t string_bytes = 0;
+  bool is_loading = false;  // Every string that is met is kept.
   bool hashed_an_address = false;
   int nesting = 0;
 };
 
 inline Heap& heap() { return *context.heap; }
+// The value has been put somewhere that outlasts the transition.
+void note_stored(Value value);
 
 // Bounds the runtime's own recursion into data, which may be cyclic.
 class Nested {
@@ -81,8 +108,9 @@ class Nested {
   static constexpr int kLimit = 100;
 };
 
-inline Value make_str(std::string_view text) { return heap().strings.intern(text); }
-inline Value literal(std::string_view text) { return heap().strings.literal(text); }
+inline Value make_str(std::string_view text) { return heap().strings.intern(text, Strings::Form::Ascii); }
+inline Value make_bytes(std::string_view bytes) { return heap().strings.intern(bytes, Strings::Form::Bytes); }
+inline Value literal(std::string_view text) { return heap().literal(text); }
 inline std::string_view text_of(Value string) { return {str_of(string)->text(), str_of(string)->size}; }
 
 }  // namespace sf

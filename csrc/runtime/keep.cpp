@@ -50,7 +50,7 @@ class Keeper {
       case Kind::Instance: {
         Dict* dict = static_cast<Dict*>(object);
         if (dict->cls == kDefaultDict) keep(static_cast<DefaultDict*>(dict)->factory);
-        if (dict->keys->mixed) keep_all({dict->keys->keys + 1, dict->keys->used});
+        keep_all({dict->keys->keys + 1, dict->keys->used});
         return keep_all({dict->values, dict->keys->used});
       }
       case Kind::Set:

@@ -34,7 +34,8 @@ Value call_numba(Function* function, const Value* parameters) {
   int64_t* state = allocate_array<int64_t>(size);
   std::copy_n(elements<int64_t>(given), size, state);
   auto number = [parameters](size_t i) { return parameters[i] == None ? -1 : parameters[i].integer(); };
-  wind_up_timer(captured[1].integer());
+  // The timer counts the time of every thread.
+  wind_up_timer(captured[1].integer() * heap().commons.use_count());
   auto step = reinterpret_cast<NumbaStep>(captured[0].integer());
   int64_t flags = step(grid->buffer->bytes, state, size, number(2), number(3), number(4));
   if (flags < 0) raise(kValueError);

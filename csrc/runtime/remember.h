@@ -19,4 +19,15 @@ SF_API Value call_remembering(MemoSite& site, Body body, Items arguments);
 
 SF_INLINE bool is_worth_remembering(MemoSite& site) { return SF_UNLIKELY(--site.skips < 0); }
 
+// Whether the rest of the step, which reads only these, is known to repeat an earlier one: see
+// memo/repeats.h.
+SF_API bool is_repeat(Items live);
+
+// At any other `depth`, it is the model that has called its stepper.
+template <class... T>
+SF_INLINE bool repeats(int32_t depth, T... values) {
+  Value live[sizeof...(values) + 1] = {values...};
+  return context.depth == depth && is_repeat({live, sizeof...(values)});
+}
+
 }  // namespace sf

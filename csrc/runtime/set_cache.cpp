@@ -17,7 +17,7 @@ Set* SetCache::copy_of(Value term, Set* (*rebuild)(Value term)) {
       return built;
     }
     Set* kept = new (memory_.begin() + used_) Set(*built);
-    most_used_ = std::max(most_used_, used_ += bytes);
+    used_ += bytes;
     move_storage(kept, kept + 1);
     kept->term = heap().terms.intern(built->kind, built->cls, {kept->order, kept->size});
     entry = {term, kept};

@@ -15,7 +15,6 @@ class SetCache {
 
   bool is_full() const { return is_full_; }
   void clear();
-  size_t bytes() const { return most_used_; }
 
  private:
   struct Entry {
@@ -27,7 +26,6 @@ class SetCache {
   std::array<Entry, 1 << kIndexBits> entries_{};
   Pages memory_{4 << 20, Pages::Use::kSome};
   size_t used_ = 0;
-  size_t most_used_ = 0;
   bool is_full_ = false;
 };
 

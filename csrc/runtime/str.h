@@ -8,9 +8,10 @@ namespace sf {
 struct Str {
   int64_t hash;  // CPython's.
   uint32_t size;
+  uint32_t id;
   bool is_ascii;  // Otherwise the text is UTF-8, and only whole-string operations are native.
   bool is_bytes;  // Not a str at all, and not counted as ASCII.
-  bool is_kept;   // It outlasts the transition that made it.
+  bool is_kept;   // Something that outlasts the transition refers to it.
 
   const char* text() const { return reinterpret_cast<const char*>(this + 1); }
 };

@@ -3,50 +3,55 @@
 #include "heap.h"
 
 namespace sf {
+namespace {
 
-int64_t Strings::hash_text(std::string_view text) const {
-  int64_t hash = text.empty() ? 0 : hasher_(text.data(), text.size());
-  return hash == -1 ? -2 : hash;
+size_t bytes_for(std::string_view text) { return sizeof(Str) + text.size(); }
+
+}  // namespace
+
+Strings::~Strings() {
+  for (uint32_t id : used_ids_) operator delete(*by_id_.at<Str*>(id));
 }
 
-Value Strings::intern(std::string_view text) { return intern(text, hash_text(text), true); }
-
-Value Strings::intern(std::string_view utf8, int64_t hash, bool is_ascii, bool is_bytes) {
-  spend(utf8.size() / 8);
+Value Strings::intern(std::string_view text, Form form, int64_t utf8_hash) {
+  spend(text.size() / 8);
   auto matches = [&](uint32_t id) {
-    const Str* string = pool_.at<Str>(id);
-    return std::string_view(string->text(), string->size) == utf8 && string->is_bytes == is_bytes;
+    return text_of(at(id)) == text && str_of(at(id))->is_bytes == (form == Form::Bytes);
   };
   auto create = [&] {
-    if ((transient_bytes_ += sizeof(Str) + utf8.size()) > Heap::kArenaBytes) out_of_arena();
-    uint32_t id = pool_.add((sizeof(Str) + utf8.size() + 7) / 8);
-    Str* string = pool_.at<Str>(id);
-    *string = {hash, static_cast<uint32_t>(utf8.size()), is_ascii, is_bytes, false};
-    utf8.copy(reinterpret_cast<char*>(string + 1), utf8.size());
-    transient_.push_back(id);
+    if ((heap().string_bytes += bytes_for(text)) > Heap::kArenaBytes) out_of_arena();
+    int64_t hash = form == Form::Utf8 ? utf8_hash : text.empty() ? 0 : hasher_(text.data(), text.size());
+    if (free_ids_.empty()) free_ids_.push_back(by_id_.add());
+    uint32_t id = used_ids_.emplace_back(free_ids_.back());
+    free_ids_.pop_back();
+    Str* string = *by_id_.at<Str*>(id) = static_cast<Str*>(operator new(bytes_for(text)));
+    *string = {hash == -1 ? -2 : hash,
+               static_cast<uint32_t>(text.size()),
+               id,
+               form == Form::Ascii,
+               form == Form::Bytes,
+               false};
+    text.copy(reinterpret_cast<char*>(string + 1), text.size());
+    bytes_ += bytes_for(text);
     return id;
   };
-  return Value(reinterpret_cast<uint64_t>(pool_.at<Str>(table_.intern(hash, matches, create))) + 6);
+  Value string = at(table_.intern(hash_bytes(text.data(), text.size()), matches, create));
+  if (heap().is_loading) keep(string);
+  return string;
 }
 
-void Strings::keep(Value string) { const_cast<Str*>(str_of(string))->is_kept = true; }
-
-void Strings::keep_transient() {
-  for (uint32_t id : transient_) pool_.at<Str>(id)->is_kept = true;
-  transient_.clear();
-  transient_bytes_ = 0;
-}
-
-void Strings::erase_transient() {
-  bool is_newest = true;
-  for (auto id = transient_.rbegin(); id != transient_.rend(); ++id) {
-    const Str* string = pool_.at<Str>(*id);
-    is_newest &= !string->is_kept;
-    if (!string->is_kept) table_.erase(string->hash, *id);
-    if (is_newest) pool_.truncate(*id);
-  }
-  transient_.clear();
-  transient_bytes_ = 0;
+void Strings::collect() {
+  table_.alone().clear();
+  std::erase_if(used_ids_, [this](uint32_t id) {
+    std::string_view text = text_of(at(id));
+    if (is_kept(at(id))) return table_.alone().insert(hash_bytes(text.data(), text.size()), id), false;
+    bytes_ -= bytes_for(text);
+    operator delete(*by_id_.at<Str*>(id));
+    free_ids_.push_back(id);
+    return true;
+  });
+  collect_at_ = 2 * bytes_ + kLeastGarbage;
+  ++collections_;
 }
 
 }  // namespace sf

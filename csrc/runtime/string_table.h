@@ -1,7 +1,6 @@
-// The table of interned strings. Those that a transition makes are dropped after it, unless it keeps one.
+// The table of interned strings, which threads share. Those that nothing keeps are collected now and then.
 #pragma once
 
-#include <array>
 #include <string_view>
 #include <vector>
 
@@ -15,45 +14,38 @@ class Strings {
  public:
   // CPython's own hash of a run of bytes.
   using Hasher = int64_t (*)(const void* bytes, int64_t size);
+  enum class Form { Ascii, Utf8, Bytes };
 
   explicit Strings(Hasher hasher) : hasher_(hasher) {}
+  ~Strings();
 
-  // `text` is ASCII.
-  Value intern(std::string_view text);
-  Value intern(std::string_view utf8, int64_t hash, bool is_ascii, bool is_bytes = false);
-  Value intern_bytes(std::string_view bytes) { return intern(bytes, hash_text(bytes), false, true); }
-  // For a C++ string literal, which is remembered by its address.
-  Value literal(std::string_view text) {
-    Literal& known = literals_[reinterpret_cast<uint64_t>(text.data()) * 0x9e3779b97f4a7c15 >> 56];
-    if (known.address != text.data()) {
-      known = {text.data(), intern(text)};
-      keep(known.string);
-    }
-    return known.string;
+  // Only CPython can give the hash of text that is not ASCII.
+  Value intern(std::string_view text, Form form, int64_t utf8_hash = 0);
+  Value at(uint32_t id) const { return Value(reinterpret_cast<uint64_t>(*by_id_.at<Str*>(id)) + 6); }
+
+  static bool is_kept(Value string) { return __atomic_load_n(&str_of(string)->is_kept, __ATOMIC_RELAXED); }
+  static void keep(Value string) {
+    if (!is_kept(string))
+      __atomic_store_n(&const_cast<Str*>(str_of(string))->is_kept, true, __ATOMIC_RELAXED);
   }
 
-  void keep(Value string);
-  void keep_transient();
-  void drop_transient() {
-    if (!transient_.empty()) erase_transient();
+  // Only while no transition is under way, on any thread.
+  void collect_if_due() {
+    if (bytes_ > collect_at_) collect();
   }
-  size_t bytes() const { return pool_.bytes() + table_.bytes(); }
+  size_t collections() const { return collections_; }
 
  private:
-  struct Literal {
-    const char* address;
-    Value string;
-  };
+  static constexpr size_t kLeastGarbage = 2 << 20;
 
-  int64_t hash_text(std::string_view text) const;
-  void erase_transient();
+  void collect();
 
   Hasher hasher_;
-  std::array<Literal, 256> literals_{};
-  Pool<8> pool_;
-  IdTable table_;
-  std::vector<uint32_t> transient_;
-  size_t transient_bytes_ = 0;
+  size_t collections_ = 0;
+  Pool<sizeof(Str*)> by_id_;
+  SharedIdTable table_;
+  std::vector<uint32_t> used_ids_, free_ids_;
+  size_t bytes_ = 0, collect_at_ = kLeastGarbage;
 };
 
 }  // namespace sf

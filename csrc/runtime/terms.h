@@ -7,10 +7,10 @@
 //   List, Set, FrozenSet                        the items, in iteration order
 //   Deque                                       maxlen, then the items
 //   Dict, Instance                              a Keys term, the default factory if any, then the values
-//   Array                                       dtype, item size, a tuple for the shape, the data in
-//   ByteLists Alias                                       a number, then a container that occurs more than
-//   once Atom                                        the number of a function, class or enum member Opaque
-//   the number of a state that only CPython can hold, and its key
+//   Array                                       dtype, item size, the shape, then the data as ByteLists
+//   Alias                                       a number, then a container that occurs more than once
+//   Atom                                        the number of a function, class or enum member
+//   Opaque                                      the number of a state that only CPython can hold, and its key
 //
 // A term keeps the state's exact form. Its canon stands for all terms with the same data, where order in
 // dicts and sets, and the difference between list and tuple or between 1 and True, do not count.
@@ -43,6 +43,18 @@ Value canon(Value frozen);
 // Readies a value that is not an object to outlast the transition.
 void keep_immediate(Value value);
 
+// The outermost container of a state is left loose: laid out as a term, but in the arena. It has no canon.
+constexpr size_t kMostLooseItems = 32;
+inline bool may_be_loose(Kind kind, size_t size) {
+  return (kind == Kind::Dict || kind == Kind::Instance || kind == Kind::Tuple || kind == Kind::List) &&
+         size <= kMostLooseItems;
+}
+
+// These take terms that may be loose, and go by their data alone.
+uint64_t hash_data(Value frozen);
+bool have_same_data(Value a, Value b);
+
+// Threads share these, and a term never changes.
 class Terms {
  public:
   // `items` are frozen already.
@@ -52,21 +64,23 @@ class Terms {
   // The index over a Keys term, or null if its keys need thawing.
   Keys* index_of(Value keys_term);
 
-  size_t bytes() const { return pool_.bytes() + exact_.bytes() + by_data_.bytes(); }
+  static uint32_t id_of(Value term) { return term.as<uint64_t>()[-2]; }
+  Value at(uint32_t id) const { return pool_.at<Object>(id) + 2; }
+  size_t bytes() const { return pool_.bytes(); }
 
  private:
   Value add(Object head, const void* data, size_t words);
-  Value find_canon(Value term, uint32_t id);
-  Value at(uint32_t id) const { return pool_.at<Object>(id + 1); }
+  Value find_canon(Value term);
 
   Pool<8> pool_;
-  IdTable exact_;
+  SharedIdTable exact_;
   IdTable by_data_;
-  std::vector<uint64_t> padded_, form_, other_form_;
 };
 
 // Declines for what cannot be stored: cycles, closures and iterators.
 Value freeze(Value live);
+// Likewise, but the result may be loose.
+Value freeze_state(Value live);
 // Like copy.deepcopy() of what was frozen. Containers are copied when they are first looked at.
 Value thaw(Value frozen);
 // A list of 64 lists over `cells`, which must last for the transition.

@@ -99,7 +99,10 @@ Value thaw_term(Value term) {
       return head->flags & kFlat ? heap().set_cache.copy_of(term, rebuild_set) : rebuild_set(term);
     case Kind::Array: return thaw_array(term);
     case Kind::Alias: return thaw_alias(parts);
-    case Kind::Atom: return heap().atoms[parts[0].integer()];
+    case Kind::Atom:
+      if (size_t number = parts[0].integer(); number < heap().atoms.size() && heap().atoms[number])
+        return heap().atoms[number];
+      [[fallthrough]];
     default: decline("a state that holds objects of a kind that the kernel lacks");
   }
 }

@@ -11,7 +11,7 @@ namespace sf {
 
 class Pages {
  public:
-  enum class Use { kAll, kSome };
+  enum class Use { kAll, kAllInTime, kSome };
 
   Pages() = default;
   // Faulting pages in together is several times cheaper than touching them one by one.
@@ -22,7 +22,7 @@ class Pages {
     start_ = static_cast<char*>(start);
     if (use == Use::kSome) return;
     if (bytes >= kHugePage) madvise(start, bytes, MADV_HUGEPAGE);
-    madvise(start, bytes, kPopulateWrite);
+    if (use == Use::kAll) madvise(start, bytes, kPopulateWrite);
   }
   Pages(Pages&& other) noexcept { *this = std::move(other); }
   Pages& operator=(Pages&& other) noexcept {
@@ -39,7 +39,10 @@ class Pages {
   size_t size() const { return size_; }
   bool holds(const void* address) const { return address >= begin() && address < end(); }
 
-  static constexpr size_t kHugePage = 2 << 20;
+  // Gives whole pages back. They read as zeros from then on.
+  void zero(size_t from, size_t to) { madvise(start_ + from, to - from, MADV_DONTNEED); }
+
+  static constexpr size_t kPage = 4 << 10, kHugePage = 2 << 20;
 
  private:
   static constexpr int kPopulateWrite = 23;  // Older C libraries lack the name; older systems ignore it.

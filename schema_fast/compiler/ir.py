@@ -155,6 +155,8 @@ class Function:
     is_generator: bool = False
     escapes: bool = False
     """It may be called through a function object."""
+    starts: dict[ast.stmt, int] = field(default_factory=dict)
+    """Where in `body` each statement of the source's own body starts."""
     memo_site: int | None = None
     """Its number among the functions whose results may be remembered."""
     frames: int = 1

@@ -23,6 +23,7 @@ SPEND = _call("spend", None)
 DECLINE = Primitive("decline({0})", None, returns=False)
 BOUND, DEFINED = _call("bound"), _call("defined")
 STORE_GLOBAL = Primitive("store_global(&{0}, {1})", None)
+REPEATS = _call("repeats", Type.BOOL)
 IS_ABSENT = Primitive("!{0}", Type.BOOL)
 
 # Numbers. A shift or a power of small ints is often a large one, so those are not typed as ints.

@@ -4,6 +4,7 @@ import ast
 
 from schema_fast.compiler import ir, primitives
 from schema_fast.compiler.call_graph import CallGraph
+from schema_fast.compiler.checkpoint import add_checkpoint
 from schema_fast.compiler.emit import emit_program
 from schema_fast.compiler.inference import infer_ints
 from schema_fast.compiler.lower import lower_function
@@ -23,19 +24,18 @@ def translate(source: str) -> tuple[str, Manifest]:
     find_captures(functions)
     for function in functions:
         find_unbound_reads(function)
+    blocked_by = _unavoidable_obstacle(program)
+    graph, stepper = CallGraph(functions), _stepper(program)
+    if stepper:
+        add_checkpoint(stepper, graph.frames(stepper))
     infer_ints(functions)
-    graph = CallGraph(functions)
-    helpers = [
-        function
-        for function in functions
-        if function is not _stepper(program) and program.modules[function] is program.model
-    ]
+    helpers = [f for f in functions if f is not stepper and program.modules[f] is program.model]
     for site, function in enumerate(filter(graph.may_remember, helpers)):
         function.memo_site = site
-    return emit_program(functions, graph), _manifest(program, functions)
+    return emit_program(functions, graph), _manifest(program, functions, blocked_by)
 
 
-def _manifest(program: Program, functions: list[ir.Function]) -> Manifest:
+def _manifest(program: Program, functions: list[ir.Function], blocked_by: Obstacle | None) -> Manifest:
     def place(function: ir.Function) -> Place:
         node, module = function.node, program.modules[function]
         return (
@@ -55,7 +55,7 @@ def _manifest(program: Program, functions: list[ir.Function]) -> Manifest:
             f.name for f in functions if program.modules[f] is model and isinstance(f.node, ast.FunctionDef)
         ],
         memo_sites=sum(function.memo_site is not None for function in functions),
-        blocked_by=_unavoidable_obstacle(program),
+        blocked_by=blocked_by,
     )
 
 

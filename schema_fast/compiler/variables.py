@@ -36,7 +36,21 @@ def find_captures(functions: Iterable[ir.Function]) -> None:
 
 def find_unbound_reads(function: ir.Function) -> None:
     """Also drops the statements that cannot be reached."""
-    _Flow().through(function.body, frozenset())
+    flow = _Flow()
+    flow.through(function.body, frozenset())
+    for load, is_bound in flow.loads:
+        load.is_checked = load.variable.is_captured or not is_bound
+        load.variable.may_be_unbound |= load.is_checked
+
+
+def read_before_written(body: list[ir.Statement]) -> list[ir.Variable]:
+    """The variables whose values on entry may matter to the statements."""
+    flow, statements = _Flow(), list(ir.walk(body))
+    flow.through(body, frozenset())
+    read = [load.variable for load, is_bound in flow.loads if not is_bound]
+    read += [variable for s in statements if isinstance(s, ir.Close) for variable in s.function.captures]
+    declared = {statement.variable for statement in statements if isinstance(statement, ir.Declare)}
+    return [variable for variable in dict.fromkeys(read) if variable not in declared]
 
 
 def _meet(a: Bound, b: Bound) -> Bound:
@@ -50,6 +64,7 @@ def _unbound_in(body: list[ir.Statement]) -> set[ir.Variable]:
 class _Flow:
     def __init__(self) -> None:
         self.at_end: dict[ir.Block, Bound] = {}
+        self.loads: list[tuple[ir.Load, bool]] = []
 
     def through(self, body: list[ir.Statement], bound: Bound) -> Bound:
         for index, statement in enumerate(body):
@@ -66,8 +81,7 @@ class _Flow:
             case ir.Store(variable):
                 return bound | {variable}
             case ir.Load(_, variable):
-                statement.is_checked = variable.is_captured or variable not in bound
-                variable.may_be_unbound |= statement.is_checked
+                self.loads.append((statement, variable in bound))
             case ir.Block(body):
                 return _meet(self.through(body, bound), self.at_end.get(statement))
             case ir.Exit(block):

@@ -1,5 +1,6 @@
 """Backtest, search and simulation, as the worker runs them. Each starts from a fresh run of the model."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -30,8 +31,6 @@ from schema_fast.engine.results import (
 )
 
 _MOST_NOTICES = 5
-# How many nodes a search expands again, to see that the model repeats itself, if no global was written to.
-_NODES_RECHECKED = 4
 
 
 def _packed(trace: Trace) -> _core.Trace:
@@ -76,7 +75,8 @@ class Jobs:
         return self._run(request, lambda linker: self._backtest(linker, request.trace))
 
     def search(self, request: protocol.RunSearch) -> Search:
-        limits.allow_memory(request.options.memory)
+        # Outgrown tables stay mapped, though empty.
+        limits.allow_memory(2 * request.options.memory)
         return self._run(request, lambda linker: self._search(linker, request.trace, request.options))
 
     def simulate(self, request: protocol.RunSimulation) -> list[Prediction]:
@@ -133,9 +133,15 @@ class Jobs:
         kernel.start_branching()
         started = time.perf_counter()
         bfs = _core.Bfs(kernel, start, actions)
-        found = bfs.run(
-            sys.maxsize if options.max_depth is None else options.max_depth, options.seconds, options.memory
-        )
+        depth = sys.maxsize if options.max_depth is None else options.max_depth
+        threads = options.threads or len(os.sched_getaffinity(0))
+        try:
+            found = bfs.run(depth, options.seconds, options.memory, threads)
+        except _core.Disagreement:
+            # During a search, neither engine sees what the other writes to a global.
+            if written := kernel.written_global():
+                raise ModelError(describe_leak(self._source, self._name, written)) from None
+            raise
         report = Search(
             transitions=found.transitions,
             seconds=time.perf_counter() - started - kernel.checking_seconds,
@@ -144,12 +150,16 @@ class Jobs:
             optimal=found.optimal,
             states=found.states,
             depth=found.depth,
+            threads=found.threads,
             errors=found.errors,
             first_error=found.first_error,
         )
         self._with_engine(report, kernel, linker)
         written = kernel.written_global()
-        if not bfs.is_repeatable(sys.maxsize if written else _NODES_RECHECKED, min(options.seconds / 10, 1)):
+        # Code that is all native, and writes to no global, has nowhere to hide anything.
+        is_suspect = written or not kernel.native_steps or kernel.fallbacks or kernel.reasons
+        if is_suspect and not bfs.is_repeatable(min(0.1 + report.seconds / 4, 1 if written else 0.2)):
+            written = written or kernel.written_global()
             raise ModelError(describe_leak(self._source, self._name, written))
         if report.plan and not self._wins(trace, report.plan):
             if report.engine != "python":

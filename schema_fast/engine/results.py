@@ -77,7 +77,10 @@ class Backtest(Report, kw_only=True):
 
 
 class SearchOptions(Struct, frozen=True, kw_only=True):
-    """With no `level`, the search starts where the trace ends. `memory` is in bytes."""
+    """With no `level`, the search starts where the trace ends. `memory` is in bytes.
+
+    With no `threads`, it may use every core that the process may.
+    """
 
     level: int | None = None
     actions: list[Action] | None = None
@@ -96,6 +99,7 @@ class Search(Report, kw_only=True):
     optimal: bool
     states: int
     depth: int
+    threads: int
     errors: int
     first_error: str | None
 

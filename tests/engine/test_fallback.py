@@ -118,6 +118,26 @@ def test_game_state_in_a_global_is_refused_with_its_line(statement, engine):
         search(source, engine=engine, max_depth=3)
 
 
+@pytest.mark.parametrize("engine", ["auto", "python"])
+@pytest.mark.parametrize(
+    "statement",
+    ["G[0] = (G[0] + action - 2) % 3; colour = G[0]", "colour = G[0]; G[0] = action % 3"],
+    ids=["a position", "the last action"],
+)
+def test_a_global_that_each_round_of_moves_restores_is_refused_too(statement, engine):
+    source = (
+        f"G = [0]\ndef step(grid, action, x, y):\n    {statement}\n    grid[0][0] = colour\n    return grid"
+    )
+    with pytest.raises(ModelError, match=r"cannot be searched|line 3: game state is kept"):
+        search(source, engine=engine, max_depth=3)
+
+
+@pytest.mark.parametrize("value", ["object()", "itertools.cycle([1, 2])", "[].append"])
+def test_a_state_that_equals_no_other_is_not_taken_for_a_leak(value):
+    source = f"import itertools\ndef predict(state, grid, *action): return grid, {{}}, [{value}]"
+    assert search(source, max_depth=2).outcome in ("depth", "exhausted")
+
+
 def test_a_random_model_is_refused():
     source = "import random\ndef step(grid, *action): return [random.choices(range(16), k=64)] * 64"
     with pytest.raises(ModelError, match="different answers to the same state"):

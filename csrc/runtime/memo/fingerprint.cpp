@@ -9,17 +9,20 @@ namespace {
 // Whether what lies there stays as it is until the memo is next emptied.
 bool is_lasting(const void* address) { return address < heap().base || !heap().arena.holds(address); }
 
+// Low bytes that no value has.
+constexpr uint64_t kHead = 0xfc, kMetBefore = 0xf4;
+
 uint64_t head_of(const Object* object) {
   return uint64_t{object->size} << 32 | uint64_t{object->cls} << 16 |
-         static_cast<uint64_t>(object->kind) << 8 | 0xfc;
+         static_cast<uint64_t>(object->kind) << 8 | kHead;
 }
 
 }  // namespace
 
-bool Fingerprint::take(Items arguments) {
+bool Fingerprint::take(Items arguments, uint32_t spelled) {
   size_ = depth_ = 0;
+  spelled_ = spelled;
   reads_grid_ = false;
-  strings_.clear();
   bool is_taken = add_all(arguments);
   for (Object* object : visited_) object->flags &= ~kVisited;
   visited_.clear();
@@ -33,17 +36,20 @@ SF_INLINE bool Fingerprint::add_word(uint64_t word) {
 }
 
 SF_INLINE bool Fingerprint::add(Value value) {
-  if (value.is_str() && !str_of(value)->is_kept) strings_.push_back(value);
   if (!value.is_object()) return !is_address(value) && add_word(value.bits);
-  if (!value || value.object()->flags & (kGlobal | kInterned)) return add_word(value.bits);
-  return add_object(value.object());
+  const Object* object = value.object();
+  bool is_by_address = !value || (object->flags & (kGlobal | kInterned) &&
+                                  !(object->kind == Kind::Tuple && object->size <= spelled_));
+  return is_by_address ? add_word(value.bits) : add_object(value.object());
 }
 
 bool Fingerprint::add_all(Items values) {
-  bool is_added =
-      ++depth_ < kDeepest && std::ranges::all_of(values, [this](Value value) { return add(value); });
+  if (++depth_ == kDeepest) return false;
+  for (Value value : values) {
+    if (!add(value)) return false;
+  }
   --depth_;
-  return is_added;
+  return true;
 }
 
 bool Fingerprint::add_bytes(const void* bytes, size_t count) {
@@ -57,53 +63,75 @@ bool Fingerprint::add_bytes(const void* bytes, size_t count) {
 }
 
 // Borrowed storage is known by its address. False if it has to be spelled out.
-SF_INLINE bool Fingerprint::add_storage(const Object* owner, const void* storage) {
-  if (!(owner->flags & kShared) || !is_lasting(storage)) return false;
+SF_INLINE bool Fingerprint::add_storage(bool is_borrowed, uint32_t size, const void* storage) {
+  if (!is_borrowed || size <= spelled_ || !is_lasting(storage)) return false;
   reads_grid_ |= heap().memo.is_grid(storage);
   return add_word(reinterpret_cast<uint64_t>(storage));
 }
 
 bool Fingerprint::add_object(Object* object) {
-  Kind kind = kind_of(object);
-  if (!add_word(head_of(object))) return false;
-  if (kind == Kind::Tuple) return add_all(tuple_items(object));
-  if (kind == Kind::Float) return add_bytes(object + 1, sizeof(double));
-  if (kind == Kind::Range) return add_bytes(object + 1, 3 * sizeof(int64_t));
-  if (kind != Kind::FrozenSet) {
-    if (object->flags & kVisited) return false;
-    object->flags |= kVisited;
-    visited_.push_back(object);
+  if (object->kind == Kind::Tuple) return add_word(head_of(object)) && add_all(tuple_items(object));
+  if (object->kind == Kind::Float) return add_word(head_of(object)) && add_bytes(object + 1, sizeof(double));
+  if (object->kind == Kind::Range)
+    return add_word(head_of(object)) && add_bytes(object + 1, 3 * sizeof(int64_t));
+  if (object->kind == Kind::FrozenSet) return add_word(head_of(object)) && add_set(static_cast<Set*>(object));
+  if (object->flags & kVisited) {
+    spend(visited_.size() / 4);
+    return add_word((std::ranges::find(visited_, object) - visited_.begin()) << 8 | kMetBefore);
   }
-  switch (kind) {
+  if (object->kind == Kind::LazyTerm && static_cast<Lazy*>(object)->term.object()->size <= spelled_)
+    force(object);
+  object->flags |= kVisited;
+  visited_.push_back(object);
+  if (!add_word(head_of(object))) return false;
+  bool is_shared = object->flags & kShared;
+  switch (object->kind) {
+    case Kind::LazyTerm: return add_word(static_cast<Lazy*>(object)->term.bits);
+    case Kind::LazyGrid: return add_storage(true, SF_CELLS, static_cast<Lazy*>(object)->cells);
     case Kind::ByteList: {
       const uint8_t* bytes = static_cast<List*>(object)->bytes;
-      return add_storage(object, bytes) || add_bytes(bytes, object->size);
+      return add_storage(is_shared, object->size, bytes) || add_bytes(bytes, object->size);
     }
     case Kind::List: {
       const Value* items = static_cast<List*>(object)->items;
-      return add_storage(object, items) || (add_word(1) && add_all({items, object->size}));
+      return add_storage(is_shared, object->size, items) || (add_word(1) && add_all({items, object->size}));
     }
     case Kind::Dict:
     case Kind::Instance: {
       const Dict* dict = static_cast<Dict*>(object);
       const Keys* keys = dict->keys;
       if (dict->cls == kDefaultDict && !add(static_cast<const DefaultDict*>(dict)->factory)) return false;
-      bool has_keys = keys->shared && is_lasting(keys)
+      bool has_keys = keys->term ? add_word(keys->term.bits)
+                      : keys->shared && is_lasting(keys)
                           ? add_word(reinterpret_cast<uint64_t>(keys))
                           : add_word(keys->used * 2 + 1) && add_all({keys->keys + 1, keys->used});
-      return has_keys &&
-             (add_storage(dict, dict->values) || (add_word(1) && add_all({dict->values, keys->used})));
+      return has_keys && (add_storage(is_shared, dict->size, dict->values) ||
+                          (add_word(1) && add_all({dict->values, keys->used})));
     }
-    case Kind::Set:
-    case Kind::FrozenSet: {
-      Set* set = static_cast<Set*>(object);
-      if (set->order_unknown || (!set->table && set->size > kMostWords / 4)) return false;
-      if (!add_word(with_table(set)->finger)) return false;
-      return add_storage(set, set->table) ||
-             (add_word(set->mask) && add_all({set->table, size_t{set->mask} + 1}));
+    case Kind::Set: return add_set(static_cast<Set*>(object));
+    case Kind::Array: return add_array(static_cast<Array*>(object));
+    case Kind::Buffer: {
+      const Buffer* buffer = static_cast<Buffer*>(object);
+      return add_word(buffer->is_narrow << 3 | buffer->is_sealed << 2 | buffer->may_be_permuted << 1 | 1) &&
+             (add_storage(buffer->is_borrowed, buffer->size, buffer->bytes) ||
+              add_bytes(buffer->bytes, size_t{buffer->size} * (buffer->is_narrow ? 1 : 8)));
     }
     default: return false;
   }
+}
+
+bool Fingerprint::add_set(Set* set) {
+  if (set->order_unknown || (!set->table && set->size > kMostWords / 4)) return false;
+  if (!add_word(with_table(set)->finger)) return false;
+  return add_storage(set->flags & kShared, set->size, set->table) ||
+         (add_word(set->mask) && add_all({set->table, size_t{set->mask} + 1}));
+}
+
+bool Fingerprint::add_array(const Array* array) {
+  bool is_added = add_word(array->offset << 16 | array->dtype << 4 | array->shape.dimensions);
+  for (int axis = 0; axis < array->shape.dimensions; ++axis)
+    is_added &= add_word(array->shape[axis]) && add_word(array->strides[axis]);
+  return is_added && add(array->buffer);
 }
 
 }  // namespace sf

@@ -30,6 +30,11 @@ void account(MemoSite& site, int64_t gain) {
   site.credit = 0;
 }
 
+// One slow call, as the first often is, should not earn much.
+void learn_cost(MemoSite& site, int64_t cost) {
+  site.cost = site.cost ? std::min(cost, (site.cost * 7 + cost) / 8) : cost;
+}
+
 // For a call that cannot be remembered at all.
 void give_up(MemoSite& site) { account(site, -kAllowance / 4); }
 
@@ -68,9 +73,7 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
   int64_t started = cycles();
   Value result = body(arguments.at);
   int64_t finished = cycles();
-  // One slow call, as the first often is, should not earn much.
-  site.cost =
-      site.cost ? std::min(finished - started, (site.cost * 7 + finished - started) / 8) : finished - started;
+  learn_cost(site, finished - started);
   if (!heap().written.empty() || !fingerprint_.take(arguments) ||
       !same_words(entry.key, fingerprint_.words())) {
     return give_up(site), result;
@@ -79,7 +82,6 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
     entry.result = Blueprint::of(result, watermark);
     Value* key = static_cast<Value*>(allocate(entry.key.size * sizeof(Value)));
     entry.key.at = std::ranges::copy(entry.key, key).out - entry.key.size;
-    for (Value argument : fingerprint_.strings()) keep_immediate(argument);
     index_[hash >> (64 - kIndexBits)] = new (allocate(sizeof(Entry))) Entry(entry);
   } catch (const Declined&) {
     if (!is_full_) account(site, -kAllowance);
@@ -87,6 +89,28 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
   // A little is staked on each call of a slow function, whose first hits may be some way off.
   account(site, site.cost / 64 - (cycles() - finished) - 100 - 6 * entry.key.size);
   return result;
+}
+
+bool is_repeat(Items live) { return heap().memo.is_repeat(live); }
+
+bool Memo::is_repeat(Items live) {
+  constexpr uint32_t kSpelled = 16, kTimedOneIn = 16;
+  if (!is_exploring_ || !is_worth_remembering(checkpoint_)) return false;
+  checkpoint_.skips = 0;
+  if (!heap().written.empty() || !fingerprint_.take(live, kSpelled)) return give_up(checkpoint_), false;
+  bool has_seen = repeats_.has_seen(fingerprint_.words(), fingerprint_.reads_grid() ? grid_number() : 0);
+  // A repeat also spares the engine its work. The first come only after some way, so a little is staked.
+  int64_t saved = checkpoint_.cost + 400;
+  account(checkpoint_, (has_seen ? saved : saved / 32) - 60 - 8 * fingerprint_.words().size);
+  is_noted_ = !has_seen;
+  noted_at_ = is_noted_ && noted_++ % kTimedOneIn == 0 ? cycles() : 0;
+  return has_seen;
+}
+
+void Memo::finish_step() {
+  if (!is_noted_) return;
+  repeats_.finish();
+  if (noted_at_) learn_cost(checkpoint_, cycles() - noted_at_);
 }
 
 uint64_t Memo::grid_number() {
@@ -103,7 +127,7 @@ void* Memo::allocate(size_t bytes) {
     is_full_ = true;
     decline("a full memo");
   }
-  most_used_ = std::max(most_used_, used_ += bytes);
+  used_ += bytes;
   return memory_.begin() + used_ - bytes;
 }
 
@@ -119,6 +143,7 @@ void Memo::begin_transition() {
 }
 
 void Memo::forget() {
+  repeats_.forget();
   if (used_ != pinned_) std::ranges::fill(index_, nullptr);
   used_ = pinned_;
   is_full_ = pinned_ + room_ / 2 > memory_.size();

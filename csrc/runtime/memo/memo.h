@@ -8,20 +8,22 @@
 #include <vector>
 
 #include "kernel.h"
-#include "runtime/remember.h"
-#include "support/id_table.h"
+#include "repeats.h"
+#include "support/hash.h"
 
 namespace sf {
+
+struct Array;
+struct Set;
 
 // A call's arguments as words that are equal only if the function could not tell the arguments apart.
 class Fingerprint {
  public:
-  // False if they are too large, share a container, or hold something that cannot be compared.
-  bool take(Items arguments);
+  // False if they are too large, or hold something that cannot be compared. Containers that last are known by
+  // address, which is quick, unless they are of size `spelled` or less, so as to match their equals.
+  bool take(Items arguments, uint32_t spelled = 0);
 
   Items words() const { return {words_.data(), size_}; }
-  // Those that will not outlast the transition unless they are kept.
-  const std::vector<Value>& strings() const { return strings_; }
   bool reads_grid() const { return reads_grid_; }
 
  private:
@@ -29,14 +31,16 @@ class Fingerprint {
 
   bool add(Value value);
   bool add_object(Object* object);
+  bool add_set(Set* set);
+  bool add_array(const Array* array);
   bool add_all(Items values);
   bool add_bytes(const void* bytes, size_t count);
-  bool add_storage(const Object* owner, const void* storage);
+  bool add_storage(bool is_borrowed, uint32_t size, const void* storage);
   bool add_word(uint64_t word);
 
   std::vector<Value> words_ = std::vector<Value>(kMostWords);
   std::vector<Object*> visited_;
-  std::vector<Value> strings_;
+  uint32_t spelled_ = 0;
   size_t size_ = 0, depth_ = 0;
   bool reads_grid_ = false;
 };
@@ -59,10 +63,16 @@ class Memo {
  public:
   Value call(MemoSite& site, Body body, Items arguments);
 
+  bool is_repeat(Items live);
+  // The step has given a prediction, and has left the globals alone.
+  void finish_step();
+
   void begin_transition();
   // Storage that fingerprints know by address has been reused.
   void forget();
-  void set_grid(sf_grid grid) { grid_ = grid, is_grid_checked_ = false; }
+  void begin_call(sf_grid grid, bool is_exploring) {
+    grid_ = grid, is_exploring_ = is_exploring, is_grid_checked_ = is_noted_ = false;
+  }
   // What the helpers read may have changed, and globals may now point to what is here.
   void after_global_writes();
   // Nothing points here any more.
@@ -72,7 +82,6 @@ class Memo {
   void* allocate(size_t bytes);
   bool holds(const void* address) const { return memory_.holds(address); }
   bool is_grid(const void* address) const { return address >= grid_ && address < grid_ + SF_CELLS; }
-  size_t bytes() const { return most_used_; }
 
   std::vector<MemoSite> sites;
 
@@ -89,11 +98,17 @@ class Memo {
 
   static constexpr int kIndexBits = 13;
   std::vector<const Entry*> index_ = std::vector<const Entry*>(1 << kIndexBits);
-  Pages memory_{32 << 20, Pages::Use::kSome};
-  size_t used_ = 0, pinned_ = 0, most_used_ = 0, room_ = 1 << 20;
+  Pages memory_{8 << 20, Pages::Use::kSome};
+  size_t used_ = 0, pinned_ = 0, room_ = 1 << 20;
   size_t hits_ = 0;
   bool is_full_ = false;
   Fingerprint fingerprint_;
+
+  Repeats repeats_;
+  MemoSite checkpoint_{};
+  bool is_exploring_ = false, is_noted_ = false;
+  int64_t noted_at_ = 0;  // If the rest of this step is being timed.
+  uint32_t noted_ = 0;
 
   // Transitions from the same grid have the same number.
   sf_grid grid_ = nullptr;

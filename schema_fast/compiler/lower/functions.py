@@ -27,7 +27,9 @@ def lower_function(program: Program, function: ir.Function) -> None:
             b.at_line(node.lineno)
             b.emit(ir.Return(b.value(node.body)))
         else:
-            b.run(node.body)
+            for statement in node.body:
+                function.starts[statement] = len(function.body)
+                b.run([statement])
     b.emit(ir.Return(p.NONE))
 
 

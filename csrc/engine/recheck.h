@@ -1,0 +1,33 @@
+// Tries some of a search's moves again, to see that the model is a function of its arguments, as it assumed.
+#pragma once
+
+#include "expander.h"
+
+namespace sf {
+
+class Recheck {
+ public:
+  // Keeps the first transitions of the search, and an even sample of the rest.
+  void note(const Successor& successor, Key key) {
+    if (++count_ <= kFirst || count_ % stride_ == 0) keep(successor, key);
+  }
+
+  // Goes on until `should_stop`. Unless it `compares_states`, only the grids must repeat.
+  bool passes(const sf_kernel& kernel, Expander& expander, bool compares_states,
+              const std::function<bool()>& should_stop) const;
+
+ private:
+  struct Sample {
+    Successor successor;
+    uint64_t grid_hash;
+  };
+
+  static constexpr size_t kFirst = 256, kMost = 4096;
+
+  void keep(const Successor& successor, Key key);
+
+  std::vector<Sample> samples_;
+  size_t count_ = 0, stride_ = 1;
+};
+
+}  // namespace sf
