@@ -18,6 +18,11 @@ target_link_libraries(_core PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(_core PRIVATE -Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-semantic-interposition)
 target_link_options(_core PRIVATE -Wl,-Bsymbolic-functions)
 
+# The runtime's small functions are spread over many files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo)
+set_target_properties(_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${has_ipo})
+
 option(SCHEMA_FAST_SANITIZE "Build under ASan and UBSan" OFF)
 if(SCHEMA_FAST_SANITIZE)
   target_compile_options(_core PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)

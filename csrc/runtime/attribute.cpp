@@ -112,6 +112,11 @@ Value find_attribute(Value owner, Value name) {
 }
 
 Value get_attribute_slowly(Value owner, Value name) {
+  if (owner.is(Kind::Tuple)) {
+    Value field = lookup(class_at(owner.object()->cls)->attributes, name);
+    if (field && field.is(Kind::Descriptor) && field.object()->size == Descriptor::kField)
+      return unpacked(owner, field.as<Descriptor>()->getter.integer());
+  }
   Value value = find_attribute(owner, name);
   if (!value) raise(kAttributeError);
   return value;
@@ -129,7 +134,11 @@ Value call_method_with(Value name, Items arguments, Value names) {
   if (kind != Kind::Class && kind != Kind::Super &&
       !(kind == Kind::Instance && lookup(self.as<Dict>(), name))) {
     Value attribute = lookup(class_of(self)->attributes, name);
-    if (attribute && attribute.is(Kind::Function)) return call_with(attribute, arguments, names);
+    if (attribute && attribute.is(Kind::Function)) {
+      Function* method = attribute.as<Function>();
+      return !names && arguments.size == method->size ? method->code->entry(method, arguments.at)
+                                                      : call_with(method, arguments, names);
+    }
     if (attribute && takes_self(attribute)) return call_native(native_of(attribute), arguments, names);
   }
   return call_with(get_attribute_slowly(self, name), arguments.from(1), names);

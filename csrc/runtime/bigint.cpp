@@ -1,6 +1,7 @@
 // Ints beyond 63 bits, which in world models are mostly bit masks and hashes.
 #include <algorithm>
 #include <bit>
+#include <charconv>
 
 #include "numbers.h"
 
@@ -193,7 +194,8 @@ int64_t bit_count(Value number) {
 }
 
 std::string integer_digits(Value number, int base) {
-  if (base == 10 && number.is_int()) return std::to_string(number.integer());
+  if (char text[72]; number.is_int())
+    return {text, std::to_chars(text, std::end(text), number.integer(), base).ptr};
   // CPython refuses to print decimals of much more than this.
   if (base == 10 && bit_length(number) > 14000) decline("printing an int this long");
   std::string digits;

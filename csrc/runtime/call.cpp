@@ -45,6 +45,13 @@ Value* bind(const Code& code, Items arguments, Value names, HasName has_name) {
 Value call_function(Function* function, Items arguments, Value names) {
   const Code& code = *function->code;
   if (!names && arguments.size == function->size) return code.entry(function, arguments.at);
+  if (!names && arguments.size < function->size && function->size == code.named && function->defaults &&
+      function->defaults[arguments.size]) {
+    Value* filled = allocate_array<Value>(code.named);
+    for (size_t i = 0; i < code.named; ++i)
+      filled[i] = i < arguments.size ? arguments[i] : function->defaults[i];
+    return code.entry(function, filled);
+  }
   auto has_name = [&](size_t i, Value name) { return tuple_items(function->names)[i] == name; };
   Value* parameters = bind(code, arguments, names, has_name);
   for (size_t i = 0; i < code.named; ++i) {

@@ -75,6 +75,14 @@ Kind family_of(Value value) {
 
 Set* as_set(Value value) { return (value.is(Kind::View) ? to_set(value) : value).as<Set>(); }
 
+// Absent unless it is a small int, a bool, or numpy's form of one.
+SF_INLINE Value as_int(Value value) {
+  if (value.is_int()) return value;
+  return is_bool(value) || ((value.bits & 7) == 4 && subtag_of(value) >= kFirstNumpyTag)
+             ? small_int(payload_of(value))
+             : Value();
+}
+
 bool is_immutable_data(Kind kind) {
   return is_tuple(kind) || kind == Kind::Int || kind == Kind::Str || kind == Kind::Float ||
          kind == Kind::BigInt || kind == Kind::FrozenSet || kind == Kind::Range || kind == Kind::NumpyInt;
@@ -83,6 +91,9 @@ bool is_immutable_data(Kind kind) {
 }  // namespace
 
 bool truth_slowly(Value value) {
+  if (value.is_pair()) return true;
+  if (value.is_object() && value.object()->kind <= Kind::Dict && value.object()->cls < kBuiltinClasses)
+    return value.object()->size;
   Kind kind = kind_of(value);
   if (is_model_object(value)) {
     if (Value method = special_method(value, "__bool__")) {
@@ -108,7 +119,8 @@ bool truth_slowly(Value value) {
 }
 
 Value compare_slowly(Cmp op, Value a, Value b) {
-  if (a.is_int() && b.is_int()) return boolean(apply<int64_t>(op, a.bits, b.bits));
+  if ((a.is_int() || is_bool(a)) && (b.is_int() || is_bool(b)))
+    return boolean(apply<int64_t>(op, as_int(a).bits, as_int(b).bits));
   if (is_numpy(a) || is_numpy(b)) return array_compare(op, a, b);
   if (a.is(Kind::Dtype) && op <= Cmp::Ne) return boolean(apply(op, dtype_from(a), dtype_from(b)));
   if (is_model_object(a) || is_model_object(b)) {
@@ -145,6 +157,8 @@ Value compare_slowly(Cmp op, Value a, Value b) {
 bool holds_slowly(Cmp op, Value a, Value b) {
   bool is_none_test = (a == None && !b.is_object()) || (b == None && !a.is_object());
   if (op <= Cmp::Ne && is_none_test) return apply(op, a.bits, b.bits);
+  if (Value left = as_int(a), right = as_int(b); left && right)
+    return apply<int64_t>(op, left.bits, right.bits);
   return truth(compare_slowly(op, a, b));
 }
 
@@ -161,6 +175,13 @@ bool identical(Value a, Value b) {
 }
 
 bool contains_slowly(Value container, Value item) {
+  if (container.is(Kind::Tuple) && container.object()->cls == kTuple) {
+    spend(container.object()->size);
+    for (Value each : tuple_items(container)) {
+      if (equal(each, item)) return true;
+    }
+    return false;
+  }
   Kind kind = kind_of(container);
   if (is_set(kind)) return set_contains(container.as<Set>(), item);
   if (kind == Kind::Dict) return find_key(container.as<Dict>()->keys, item);

@@ -42,6 +42,7 @@ SF_INLINE bool bits_decide(A a, B b) {
 template <Cmp op, class A, class B>
 SF_INLINE bool holds(A a, B b) {
   if (SF_LIKELY((bits_decide<op>(a, b)))) return apply<int64_t>(op, a.bits, b.bits);
+  if (op <= Cmp::Ne && is_bool(a) && is_bool(b)) return apply<int64_t>(op, a.bits, b.bits);
   return holds_slowly(op, a, b);
 }
 

@@ -81,13 +81,6 @@ size_t keys_bytes(size_t capacity);
 Keys* place_keys(void* memory, size_t capacity);
 // The key must be new, and there must be room.
 void append_key(Keys* keys, Value key);
-// The key's position, or 0.
-uint32_t find_key(const Keys* keys, Value key);
-
-inline Value lookup(const Dict* dict, Value key) {
-  uint32_t position = find_key(dict->keys, key);
-  return position ? dict->values[position - 1] : Value();
-}
 
 inline bool is_exact_dict(Value value) {
   return kind_of(value) == Kind::Dict && value.object()->cls == kDict;
@@ -185,11 +178,26 @@ inline bool is_same_key(Value known, Value key, int64_t hash) {
   return hash_of(known) == hash && holds_slowly(Cmp::Eq, known, key);
 }
 
+uint32_t find_any_key(const Keys* keys, Value key);
+
+// The key's position, or 0.
+SF_INLINE uint32_t find_key(const Keys* keys, Value key) {
+  if (SF_UNLIKELY(!key.is_plain() || keys->mixed)) return find_any_key(keys, key);
+  for (size_t slot = home_slot(keys, hash_of(key));; slot = (slot + 1) & (UINT64_MAX >> keys->shift)) {
+    uint32_t position = keys->index[slot];
+    if (keys->keys[position] == key || !position) return position;
+  }
+}
+
+SF_INLINE Value lookup(const Dict* dict, Value key) {
+  uint32_t position = find_key(dict->keys, key);
+  return position ? dict->values[position - 1] : Value();
+}
+
 // Strings.
 
 // Declines unless `value` is a string whose bytes are its characters.
 std::string_view ascii_of(Value value);
-Value character(char byte);
 Value to_str(Value value);
 void append_repr(std::string& out, Value value);
 Value percent_format(Value format, Value arguments);

@@ -1,5 +1,6 @@
 #include "contract.h"
 
+#include <bit>
 #include <cstring>
 
 #include "array/array.h"
@@ -43,9 +44,13 @@ void read_grid(Value grid, sf_prediction& prediction) {
   }
   Items rows = items_of(grid);
   if (rows.size != SF_SIDE) decline(kMalformedGrid);
+  constexpr uint64_t kFlags = std::bit_cast<uint64_t>(Object{{}, UINT8_MAX, 0, 0}),
+                     kPlain = std::bit_cast<uint64_t>(Object{Kind::ByteList, UINT8_MAX, kList, SF_SIDE});
+#pragma GCC unroll 8
   for (size_t y = 0; y < SF_SIDE; ++y) {
-    bool is_plain = rows[y].is(Kind::ByteList) && rows[y].object()->size == SF_SIDE;
-    prediction.rows[y] = SF_LIKELY(is_plain) ? rows[y].as<List>()->bytes : row_bytes(rows[y]);
+    Value row = rows[y];
+    bool is_plain = row.is_object() && (std::bit_cast<uint64_t>(*row.object()) | kFlags) == kPlain;
+    prediction.rows[y] = SF_LIKELY(is_plain) ? row.as<List>()->bytes : row_bytes(row);
   }
 }
 

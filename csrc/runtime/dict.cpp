@@ -14,9 +14,9 @@ size_t index_slots(size_t capacity) {
 }
 
 Keys* no_keys() {
-  static Value absent;
-  static uint32_t index[2];
-  static Keys keys{&absent, index, 0, 0, 63, true, false, Value()};
+  static constinit Value absent;
+  static constinit uint32_t index[2];
+  static constinit Keys keys{&absent, index, 0, 0, 63, true, false, Value()};
   return &keys;
 }
 
@@ -80,14 +80,13 @@ void append_key(Keys* keys, Value key) {
   keys->term = Value();
 }
 
-uint32_t find_key(const Keys* keys, Value key) {
+uint32_t find_any_key(const Keys* keys, Value key) {
   int64_t hash = hash_of(key);
-  bool bits_decide = key.is_plain() && !keys->mixed;
   for (size_t slot = home_slot(keys, hash);; slot = (slot + 1) & (UINT64_MAX >> keys->shift)) {
     uint32_t position = keys->index[slot];
     Value known = keys->keys[position];
     if (known == key || !position) return position;
-    if (!bits_decide && known != Deleted && is_same_key(known, key, hash)) return position;
+    if (known != Deleted && is_same_key(known, key, hash)) return position;
   }
 }
 

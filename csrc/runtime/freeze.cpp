@@ -36,7 +36,10 @@ class Freezer {
   };
 
   SF_INLINE Value visit(Value live) {
-    return !live.is_object() || is_term(live) ? live : visit_object(live.object());
+    if (!live.is_object() || is_term(live)) return live;
+    if (live.object()->kind == Kind::LazyTerm && !(live.object()->flags & kVisited) && !numbering_)
+      return mark(live.object()), live.as<Lazy>()->term;
+    return visit_object(live.object());
   }
 
   Value visit_object(Object* object) {
@@ -61,9 +64,13 @@ class Freezer {
       repeated_[object];
       return None;
     }
+    mark(object);
+    return container(object);
+  }
+
+  SF_INLINE void mark(Object* object) {
     object->flags |= kVisited;
     marks_ = new (allocate(sizeof(Mark))) Mark{object, marks_};
-    return container(object);
   }
 
   Value numbered(Object* object) {

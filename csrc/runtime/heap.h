@@ -68,6 +68,7 @@ struct Heap {
     Value string;
   };
   std::array<Literal, 256> literals{};
+  std::array<Value, 128> characters{};
   SetCache set_cache;
   Memo memo;
 
@@ -108,7 +109,14 @@ class Nested {
   static constexpr int kLimit = 100;
 };
 
-inline Value make_str(std::string_view text) { return heap().strings.intern(text, Strings::Form::Ascii); }
+inline Value character(char byte) {
+  Value& known = heap().characters[byte];
+  if (SF_UNLIKELY(!known)) Strings::keep(known = heap().strings.intern({&byte, 1}, Strings::Form::Ascii));
+  return known;
+}
+inline Value make_str(std::string_view text) {
+  return text.size() == 1 ? character(text[0]) : heap().strings.intern(text, Strings::Form::Ascii);
+}
 inline Value make_bytes(std::string_view bytes) { return heap().strings.intern(bytes, Strings::Form::Bytes); }
 inline Value literal(std::string_view text) { return heap().literal(text); }
 inline std::string_view text_of(Value string) { return {str_of(string)->text(), str_of(string)->size}; }

@@ -13,17 +13,13 @@ struct Iterator : Object {
   bool is_finished;
 };
 
-// The top half of a position remembers what the container was like, as CPython objects to a change.
 constexpr uint64_t kIndexMask = UINT32_MAX;
 
 uint64_t stamp_of(const Object* source) {
   switch (source->kind) {
     case Kind::Deque: return uint64_t{static_cast<const Deque*>(source)->version} << 32;
-    case Kind::View: return stamp_of(static_cast<const View*>(source)->dict);
-    case Kind::Dict: {
-      const Dict* dict = static_cast<const Dict*>(source);
-      return (dict->size + dict->keys->used * uint64_t{65599}) << 32;
-    }
+    case Kind::View: return sf::stamp_of(static_cast<const View*>(source)->dict);
+    case Kind::Dict: return sf::stamp_of(static_cast<const Dict*>(source));
     default: return uint64_t{static_cast<const Set*>(source)->version} << 32;
   }
 }
@@ -100,6 +96,7 @@ bool is_iterator(Value value) { return value.is(Kind::Iterator) || value.is(Kind
 }  // namespace
 
 Cursor iterate_slowly(Value iterable) {
+  if (iterable.is(Kind::Tuple) && iterable.object()->cls == kTuple) return over(tuple_items(iterable));
   Kind kind = kind_of(iterable);
   if (Value method = special_method(iterable, "__iter__")) {
     Value iterator = call(method, iterable);
@@ -139,10 +136,12 @@ Cursor iterate_slowly(Value iterable) {
 
 Cursor iterate_dict(Value mapping) {
   if (kind_of(mapping) != Kind::Dict) decline("items() or values() of what is not a dict");
-  return iterate_slowly(mapping);
+  spend(mapping.object()->size);
+  return {mapping.object(), stamp_of(mapping.as<Dict>())};
 }
 
-Advance advance_slowly(Object* source, uint64_t position) {
+// Out of line, so that the commoner case before it needs no frame.
+__attribute__((noinline)) static Advance advance_any(Object* source, uint64_t position) {
   switch (source->kind) {
     case Kind::Set: return advance_set(static_cast<Set*>(source), position);
     case Kind::Dict: return advance_dict(static_cast<Dict*>(source), position, kViewOfKeys);
@@ -167,6 +166,14 @@ Advance advance_slowly(Object* source, uint64_t position) {
       return {has_more ? array_get(array, small_int(position)) : Value(), position + 1};
     }
   }
+}
+
+Advance advance_slowly(Object* source, uint64_t position) {
+  if (const Set* set = static_cast<Set*>(source); source->kind == Kind::Set && set->order) {
+    if (uint64_t index = position - stamp_of(source); index <= set->size)
+      return {index < set->size ? set->order[index] : Value(), position + 1};
+  }
+  return advance_any(source, position);
 }
 
 int64_t to_index_slowly(Value value) {

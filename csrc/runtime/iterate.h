@@ -46,6 +46,21 @@ SF_INLINE Value advance(Cursor& cursor) {
   return next.item;
 }
 
+// The top half of a position remembers what the container was like, as CPython objects to a change.
+SF_INLINE uint64_t stamp_of(const Dict* dict) {
+  return (dict->size + dict->keys->used * uint64_t{65599}) << 32;
+}
+
+// For a cursor from iterate_dict().
+SF_INLINE Value advance_key(Cursor& cursor) {
+  const Dict* dict = static_cast<Dict*>(cursor.source);
+  if (uint64_t index = cursor.position - stamp_of(dict);
+      SF_LIKELY(index <= dict->size && dict->size == dict->keys->used)) {
+    return index < dict->size ? (++cursor.position, dict->keys->keys[index + 1]) : Value();
+  }
+  return advance(cursor);
+}
+
 SF_INLINE Value current_value(const Cursor& cursor) {
   return static_cast<Dict*>(cursor.source)->values[static_cast<uint32_t>(cursor.position) - 1];
 }
@@ -66,18 +81,24 @@ struct Counter {
   int64_t current, step, batch, reserve;
 };
 
+SF_INLINE void pay_for_batch(Counter& counter) {
+  counter.batch = counter.reserve < 256 ? counter.reserve : 256;
+  counter.reserve -= counter.batch;
+  spend(counter.batch);
+}
+
 template <class A, class B, class C>
 SF_INLINE Counter count_range(A start, B stop, C step) {
   int64_t first = to_index(start), end = to_index(stop), stride = to_index(step);
-  return {first - stride, stride, 0, range_length(first, end, stride)};
+  Counter counter{first - stride, stride, 0, range_length(first, end, stride)};
+  pay_for_batch(counter);
+  return counter;
 }
 
 SF_INLINE bool count_on(Counter& counter) {
-  if (SF_UNLIKELY(counter.batch == 0)) {
-    if (counter.reserve == 0) return false;
-    counter.batch = counter.reserve < 256 ? counter.reserve : 256;
-    counter.reserve -= counter.batch;
-    spend(counter.batch);
+  if (counter.batch == 0) {
+    if (SF_LIKELY(counter.reserve == 0)) return false;
+    pay_for_batch(counter);
   }
   --counter.batch;
   counter.current += counter.step;

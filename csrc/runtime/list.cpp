@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "classes.h"
@@ -6,6 +7,7 @@
 #include "kernel.h"
 #include "lazy.h"
 #include "natives.h"
+#include "support/short_runs.h"
 
 namespace sf {
 namespace {
@@ -16,35 +18,6 @@ Kind storage_for(Items items) {
   uint64_t stray_bits = 0;
   for (Value item : items) stray_bits |= (item.bits ^ 1) & ~uint64_t{0x1fe};
   return stray_bits ? Kind::List : Kind::ByteList;
-}
-
-// Most runs are a few pixels long, for which a call to the C library costs more than the work.
-SF_INLINE void move_bytes(uint8_t* to, const uint8_t* from, size_t count) {
-  auto both_ends = [&]<class Word>(Word first) {
-    Word last;
-    std::memcpy(&first, from, sizeof first);
-    std::memcpy(&last, from + count - sizeof last, sizeof last);
-    std::memcpy(to, &first, sizeof first);
-    std::memcpy(to + count - sizeof last, &last, sizeof last);
-  };
-  if (count > 8) {
-    std::memmove(to, from, count);
-  } else if (count >= 4) {
-    both_ends(uint32_t{});
-  } else if (count >= 2) {
-    both_ends(uint16_t{});
-  } else if (count) {
-    *to = *from;
-  }
-}
-
-SF_INLINE void fill_bytes(uint8_t* to, uint8_t byte, size_t count) {
-  uint64_t word = byte * uint64_t{0x0101010101010101};
-  if (count > 8) {
-    std::memset(to, byte, count);
-  } else {
-    move_bytes(to, reinterpret_cast<uint8_t*>(&word), count);
-  }
 }
 
 // Copies all of `from` to `to[at:]`, whose storage is at least as wide.
@@ -61,8 +34,10 @@ SF_INLINE void copy_into(List* to, size_t at, const List* from) {
 Kind wider(Kind a, Kind b) { return std::max(a, b); }
 
 SF_INLINE List* borrow(List* copy, const List* original) {
-  *copy = *original;
-  copy->flags &= kShared | kFromTerm;
+  constexpr uint64_t kKept =
+      std::bit_cast<uint64_t>(Object{Kind{UINT8_MAX}, kShared | kFromTerm, UINT16_MAX, UINT32_MAX});
+  static_cast<Object&>(*copy) = std::bit_cast<Object>(std::bit_cast<uint64_t>(Object(*original)) & kKept);
+  copy->bytes = original->bytes;
   return copy;
 }
 
@@ -159,8 +134,12 @@ void extend(Value target, Value iterable) {
 }
 
 Value repeat_item(Value item, Value count) {
-  if (!count.is_int() || !item.is_byte()) return arithmetic(Op::Mul, make_list({&item, 1}), count);
+  if (!count.is_int()) return arithmetic(Op::Mul, make_list({&item, 1}), count);
   uint32_t size = checked_size(std::max<int64_t>(count.integer(), 0));
+  if (!item.is_byte()) {
+    List* list = new_list(Kind::List, size, size);
+    return std::fill_n(list->items, size, item), list;
+  }
   List* list = new_list(Kind::ByteList, size, size);
   fill_bytes(list->bytes, item.integer(), size);
   return list;
@@ -191,9 +170,12 @@ Value copy_rows(RowCopy how, Value rows) {
   Items originals = items_of(rows);
   List* copy = new_list(Kind::List, originals.size, originals.size);
   List* headers = allocate_array<List>(originals.size);
-  for (Value* next = copy->items; Value row : originals) {
+  Value* copies = copy->items;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < originals.size; ++i) {
+    Value row = originals[i];
     bool can_borrow = row.is(Kind::ByteList) && row.object()->flags & kShared;
-    *next++ = SF_LIKELY(can_borrow) ? borrow(headers++, row.as<List>()) : copy_row(row);
+    copies[i] = SF_LIKELY(can_borrow) ? borrow(headers + i, row.as<List>()) : copy_row(row);
   }
   return copy;
 }
@@ -245,6 +227,23 @@ void fill_slice(Value container, Value start, Value stop, Value item, Value coun
     return fill_bytes(container.as<List>()->bytes + start.integer(), item.integer(), count.integer());
   }
   set_slice(container, start, stop, repeat_item(item, count));
+}
+
+bool fill_block(Value grid, Int top, Int rows, Int left, Int columns, Int colour) {
+  int64_t first = top.integer(), x = left.integer(), width = columns.integer();
+  if (!colour.is_byte() || (first | x | width) < 0 || kind_of(grid) != Kind::List ||
+      first + rows.integer() > grid.object()->size)
+    return false;
+  spend(rows.integer());
+  Items painted{grid.as<List>()->items + first, static_cast<size_t>(rows.integer())};
+  for (Value row : painted) {
+    if (!row.is(Kind::ByteList) || x + width > row.object()->size) return false;
+  }
+  for (Value row : painted) {
+    own_row(row.as<List>());
+    fill_bytes(row.as<List>()->bytes + x, colour.integer(), width);
+  }
+  return true;
 }
 
 void set_list_item(List* list, size_t position, Value item) {

@@ -35,6 +35,11 @@ double parse_float(Value text) {
 }
 
 Value parse_int(Value text, int64_t base) {
+  std::string_view whole = ascii_of(text);
+  if (int32_t number; !whole.empty() && std::from_chars(whole.begin(), whole.end(), number, base) ==
+                                            std::from_chars_result{whole.end(), {}}) {
+    if (whole.size() < 2 || whole[0] != '0') return small_int(number);
+  }
   std::string_view digits = ascii_of(call_method(literal("strip"), Value(), make_str(ascii_of(text))));
   bool is_negative = digits.starts_with('-');
   digits.remove_prefix(is_negative || digits.starts_with('+'));

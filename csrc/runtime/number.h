@@ -20,9 +20,11 @@ SF_API Value to_int_slowly(Value value);
 // round(a / b), without the float in between.
 SF_API Value round_quotient(Value a, Value b);
 
+constexpr const char* kTooLarge = "an int beyond 63 bits here";
+
 template <class Result>
 SF_INLINE Result expect(Value value) {
-  if (Result().is_int() && SF_UNLIKELY(!value.is_int())) decline("an int beyond 63 bits here");
+  if (Result().is_int() && SF_UNLIKELY(!value.is_int())) decline(kTooLarge);
   return Result(value.bits);
 }
 
@@ -61,6 +63,7 @@ template <Op op, class Result, bool in_place = false, class A, class B>
 SF_INLINE Result binary(A a, B b) {
   int64_t result;
   if (SF_LIKELY(a.is_int() && b.is_int() && try_on_ints<op>(a.bits, b.bits, result))) return Result(result);
+  if (Result().is_int() && op <= Op::Mul) decline(kTooLarge);
   return expect<Result>(in_place ? arithmetic_in_place(op, a, b) : arithmetic(op, a, b));
 }
 

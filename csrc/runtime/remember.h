@@ -21,13 +21,17 @@ SF_INLINE bool is_worth_remembering(MemoSite& site) { return SF_UNLIKELY(--site.
 
 // Whether the rest of the step, which reads only these, is known to repeat an earlier one: see
 // memo/repeats.h.
-SF_API bool is_repeat(Items live);
+// The last `holders` are dicts of which only some entries are read, and those are among the rest.
+SF_API bool is_repeat(Items live, size_t holders);
 
 // At any other `depth`, it is the model that has called its stepper.
 template <class... T>
-SF_INLINE bool repeats(int32_t depth, T... values) {
+SF_INLINE bool repeats(int32_t depth, size_t holders, T... values) {
   Value live[sizeof...(values) + 1] = {values...};
-  return context.depth == depth && is_repeat({live, sizeof...(values)});
+  return context.depth == depth && is_repeat({live, sizeof...(values)}, holders);
 }
+
+// The entry, or all of the holder if that is not plainly a dict with such an entry.
+SF_API Value named_or_all(Value holder, Value name);
 
 }  // namespace sf

@@ -1,10 +1,10 @@
 // Answers from bitmaps where it can, and builds tables where it must.
 #include <algorithm>
-#include <bit>
+#include <cstring>
+#include <span>
 
 #include "containers.h"
 #include "set_table.h"
-#include "support/vectorised.h"
 
 namespace sf {
 
@@ -22,24 +22,6 @@ constexpr int kDeepestDerivation = 24;
 constexpr uint64_t kRemoved = uint64_t{1} << 63;  // Marks an entry of the log.
 constexpr Bitmap kNoBits{};
 
-template <class Combine>
-SF_INLINE uint32_t combine_words(Bitmap& __restrict out, const Bitmap& a, const Bitmap& b, Combine combine) {
-  uint64_t count = 0;
-  for (size_t i = 0; i < Bitmap::kWords; ++i) out.words[i] = combine(a.words[i], b.words[i]);
-  for (size_t i = 0; i <= Bitmap::kIntWord; ++i) count += std::popcount(out.words[i]);
-  return count;
-}
-
-// Returns the number of members.
-SF_VECTORISED uint32_t combine_bits(Op op, Bitmap& out, const Bitmap& a, const Bitmap& b) {
-  switch (op) {
-    case Op::Or: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x | y; });
-    case Op::And: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x & y; });
-    case Op::Sub: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x & ~y; });
-    default: return combine_words(out, a, b, [](uint64_t x, uint64_t y) { return x ^ y; });
-  }
-}
-
 // The set as it is now, for a table to be derived from later.
 Set* snapshot(Set* set) {
   if (set->origin && set->origin->depth >= kDeepestDerivation) with_table(set);
@@ -53,9 +35,8 @@ Set* snapshot(Set* set) {
 
 // Makes `result` the outcome of an operation on sets that both have bitmaps.
 Set* derive(Set* result, Op op, Set* left, Set* right) {
-  Bitmap* bitmap = allocate_array<Bitmap>(1);
-  uint32_t size = right ? combine_bits(op, *bitmap, *left->bitmap, *right->bitmap)
-                        : (*bitmap = *left->bitmap, left->size);
+  uint32_t size = left->size;
+  Bitmap* bitmap = right ? combine_bits(op, left->bitmap, right->bitmap, size) : widened(left->bitmap);
   Derivation* origin = new (allocate(sizeof(Derivation)))
       Derivation{op, result == left, 1, snapshot(left), right ? snapshot(right) : nullptr};
   for (const Set* part : {origin->left, origin->right}) {
@@ -84,15 +65,19 @@ Set* table_from(const Derivation* origin, Kind kind) {
   return changed;
 }
 
+SF_INLINE void flip(Bitmap*& bitmap, Bit bit) {
+  if (bit.word >= bitmap->size) bitmap = widened(bitmap, bit.word);
+  bitmap->words()[bit.word] ^= bit.mask;
+}
+
 // Flips a member's bit in a set whose table is put off.
 void log_change(Set* set, Bit bit, Value entry) {
-  if (set->bitmap == &kNoBits) set->bitmap = new (allocate(sizeof(Bitmap))) Bitmap();
   if (set->logged == set->log_capacity) {
     set->log_capacity = checked_size(std::max<size_t>(32, size_t{set->logged} * 4));
     set->log = std::copy_n(set->log, set->logged, allocate_array<Value>(set->log_capacity)) - set->logged;
   }
   set->log[set->logged++] = entry;
-  set->bitmap->words[bit.word] ^= bit.mask;
+  flip(set->bitmap, bit);
 }
 
 bool has_bitmap(Value value) { return is_set(kind_of(value)) && value.as<Set>()->bitmap; }
@@ -103,11 +88,14 @@ Value tabled(Value iterable) { return is_set(kind_of(iterable)) ? with_table(ite
 }  // namespace
 
 Value empty_set() {
-  Set* set = new (allocate(sizeof(Set))) Set();
-  *static_cast<Object*>(set) = {Kind::Set, 0, kSet, 0};
-  set->bitmap = const_cast<Bitmap*>(&kNoBits);
-  set->hash = -1;
-  return set;
+  static constexpr Set kEmpty = [] {
+    Set set{};
+    static_cast<Object&>(set) = {Kind::Set, 0, kSet, 0};
+    set.bitmap = const_cast<Bitmap*>(&kNoBits);
+    set.hash = -1;
+    return set;
+  }();
+  return new (allocate(sizeof(Set))) Set(kEmpty);
 }
 
 Set* new_set(Kind kind) {
@@ -122,8 +110,7 @@ void build_table(Set* set) {
     entry.bits& kRemoved ? void(table::discard(built, Value(entry.bits ^ kRemoved)))
                          : table::add(built, entry);
   }
-  // The empty bitmap is never written to, any more than a borrowed table is.
-  if (built->flags & kShared || set->bitmap == &kNoBits) set->flags |= kShared;
+  set->flags |= built->flags & kShared;
   set->table = built->table;
   set->mask = built->mask;
   set->fill = built->fill;
@@ -135,16 +122,16 @@ void build_table(Set* set) {
 void settle(Set* set) {
   set->order = table::members(with_table(set)).at;
   if (set->bitmap) return;
-  Bitmap bitmap{};
+  Bitmap* bitmap = const_cast<Bitmap*>(&kNoBits);
   for (Bit bit; Value member : table::members(set)) {
     if (!find_bit(member, bit)) return;
-    bitmap.words[bit.word] |= bit.mask;
+    flip(bitmap, bit);
   }
-  set->bitmap = new (allocate(sizeof(Bitmap))) Bitmap(bitmap);
+  set->bitmap = bitmap;
 }
 
 size_t storage_bytes(const Set* set) {
-  return (size_t{set->mask} + 1 + set->size) * sizeof(Value) + (set->bitmap ? sizeof(Bitmap) : 0);
+  return (size_t{set->mask} + 1 + set->size) * sizeof(Value) + (set->bitmap ? set->bitmap->bytes() : 0);
 }
 
 void move_storage(Set* set, void* memory) {
@@ -152,7 +139,9 @@ void move_storage(Set* set, void* memory) {
   Value* table = static_cast<Value*>(memory);
   Value* members = std::copy_n(set->table, size_t{set->mask} + 1, table);
   Value* end = std::ranges::copy(order, members).out;
-  if (set->bitmap) set->bitmap = new (end) Bitmap(*set->bitmap);
+  if (set->bitmap)
+    set->bitmap =
+        static_cast<Bitmap*>(std::memcpy(static_cast<void*>(end), set->bitmap, set->bitmap->bytes()));
   set->table = table;
   set->order = members;
   set->flags |= kShared;
@@ -168,13 +157,7 @@ Items members_in_any_order(Set* set) {
   if (set->table) return table::members(set);
   spend(set->size);
   Value* members = allocate_array<Value>(set->size);
-  Value* next = members;
-  for (size_t word = 0; word <= Bitmap::kIntWord; ++word) {
-    for (uint64_t bits = set->bitmap->words[word]; bits; bits &= bits - 1) {
-      Value low = small_int(std::countr_zero(bits));
-      *next++ = word == Bitmap::kIntWord ? low : pack_pair(small_int(word), low);
-    }
-  }
+  list_bits(set->bitmap, members);
   return {members, set->size};
 }
 
@@ -195,7 +178,7 @@ Set* set_from(Kind kind, Value iterable) {
 bool set_contains(Set* set, Value member) {
   if (!set->bitmap || !member.is_plain()) return table::contains(with_table(set), member);
   Bit bit;
-  return find_bit(member, bit) && set->bitmap->words[bit.word] & bit.mask;
+  return find_bit(member, bit) && set->bitmap->has(bit);
 }
 
 void set_add_slowly(Set* set, Value member) {
@@ -204,10 +187,10 @@ void set_add_slowly(Set* set, Value member) {
     uint32_t size = set->size;
     table::add(with_table(set), member);
     if (set->size != size) set->bitmap = nullptr;
-  } else if (!(set->bitmap->words[bit.word] & bit.mask)) {
+  } else if (!set->bitmap->has(bit)) {
     if (!set->table) return ++set->size, log_change(set, bit, member);
     table::add(set, member);
-    set->bitmap->words[bit.word] |= bit.mask;
+    flip(set->bitmap, bit);
   }
 }
 
@@ -221,14 +204,14 @@ bool set_discard(Set* set, Value member) {
   }
   if (!set->table) return --set->size, log_change(set, bit, Value(member.bits | kRemoved)), true;
   table::discard(set, member);
-  set->bitmap->words[bit.word] ^= bit.mask;
+  flip(set->bitmap, bit);
   return true;
 }
 
 Value set_pop(Set* set) {
   if (set->order_unknown) members_in_order(set);
   Value member = table::pop(with_table(set));
-  if (Bit bit; set->bitmap && find_bit(member, bit)) set->bitmap->words[bit.word] ^= bit.mask;
+  if (Bit bit; set->bitmap && find_bit(member, bit)) flip(set->bitmap, bit);
   return member;
 }
 
@@ -238,6 +221,14 @@ void set_update(Value target, Value iterable) {
   Set* set = target.as<Set>();
   Kind kind = kind_of(iterable);
   if (is_set(kind) || kind == Kind::Dict) return set_operator_in_place(Op::Or, set, iterable);
+  if (kind == Kind::ByteList) {
+    spend(iterable.object()->size);
+    // Rows are mostly runs of one colour.
+    for (int previous = -1; uint8_t byte : std::span(iterable.as<List>()->bytes, iterable.object()->size)) {
+      if (byte != std::exchange(previous, byte)) set_add(set, small_int(byte));
+    }
+    return;
+  }
   for_each(iterable, [set](Value member) { set_add(set, member); });
 }
 
@@ -246,9 +237,7 @@ bool is_subset(Set* a, Set* b) {
   if (!a->bitmap || !b->bitmap)
     return std::ranges::all_of(members_in_any_order(a),
                                [b](Value member) { return set_contains(b, member); });
-  uint64_t outside = 0;
-  for (size_t i = 0; i < Bitmap::kWords; ++i) outside |= a->bitmap->words[i] & ~b->bitmap->words[i];
-  return !outside;
+  return is_within(a->bitmap, b->bitmap);
 }
 
 Set* set_operator(Op op, Set* set, Value other) {

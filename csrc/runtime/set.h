@@ -6,17 +6,12 @@
 // been built, as an operation on other sets and then a log of changes.
 #pragma once
 
+#include "bitmap.h"
 #include "compare.h"
 
 namespace sf {
 
 struct Derivation;
-
-// A word for each first coordinate, and one for the ints below 64.
-struct Bitmap {
-  static constexpr size_t kIntWord = 64, kWords = 68;
-  uint64_t words[kWords];
-};
 
 struct Set : Object {
   Bitmap* bitmap;  // Null if some member has no bit.
@@ -38,22 +33,6 @@ struct Set : Object {
   Value term;
 };
 
-struct Bit {
-  uint64_t word, mask;
-};
-
-// False if the value has no bit.
-template <class V>
-SF_INLINE bool find_bit(V value, Bit& bit) {
-  constexpr uint64_t kCoordinates = uint64_t{63} << 33 | 63 << 4;
-  if (!value.is_int()) {
-    bit = {value.bits >> 33, uint64_t{1} << (value.bits >> 4 & 63)};
-    return (value.bits & ~kCoordinates) == pack_pair(small_int(0), small_int(0)).bits;
-  }
-  bit = {Bitmap::kIntWord, uint64_t{1} << (value.bits >> 1 & 63)};
-  return value.bits < 128;
-}
-
 SF_API Value empty_set();
 SF_API Value to_set(Value iterable);
 SF_API void set_add_slowly(Set* set, Value member);
@@ -64,9 +43,10 @@ template <class V>
 SF_INLINE void set_add(Value target, V member) {
   Set* set = target.as<Set>();
   Bit bit;
-  if (SF_UNLIKELY(set->logged >= set->log_capacity || !find_bit(member, bit)))
+  if (SF_UNLIKELY(set->logged >= set->log_capacity || !find_bit(member, bit) ||
+                  bit.word >= set->bitmap->size))
     return set_add_slowly(set, member);
-  uint64_t& word = set->bitmap->words[bit.word];
+  uint64_t& word = set->bitmap->words()[bit.word];
   uint32_t is_new = !(word & bit.mask);
   word |= bit.mask;
   set->log[set->logged] = member;
@@ -79,7 +59,7 @@ SF_INLINE bool contains(Value container, V item) {
   if (container.is(Kind::Set) || container.is(Kind::FrozenSet)) {
     Bit bit;
     if (const Bitmap* bitmap = container.as<Set>()->bitmap; SF_LIKELY(bitmap && find_bit(item, bit))) {
-      return bitmap->words[bit.word] & bit.mask;
+      return bitmap->has(bit);
     }
   }
   return contains_slowly(container, item);

@@ -179,7 +179,7 @@ void own(Set* set) {
   before_write(set);
   if (set->flags & kShared) {
     set->table = copy_table(set);
-    if (set->bitmap) set->bitmap = new (allocate(sizeof(Bitmap))) Bitmap(*set->bitmap);
+    if (set->bitmap) set->bitmap = widened(set->bitmap);
   }
   set->flags &= ~kShared;
   set->term = Value();

@@ -1,5 +1,6 @@
 // sorted(), min() and max(). A stable sort has one answer if the order is total, whatever the algorithm.
 #include <algorithm>
+#include <span>
 
 #include "classes.h"
 #include "containers.h"
@@ -51,6 +52,11 @@ template <Cmp beats>
 Value extreme(Value first, Value key, Value otherwise, Value others) {
   Items rest = items_of(others);
   if (rest.size && otherwise) decline("a default with several arguments");
+  if (first.is(Kind::ByteList) && first.object()->size && !rest.size && !is_given(key)) {
+    std::span bytes(first.as<List>()->bytes, first.object()->size);
+    spend(bytes.size() / 8);
+    return small_int(beats == Cmp::Lt ? std::ranges::min(bytes) : std::ranges::max(bytes));
+  }
   Keyed best;
   auto consider = [&](Value item) {
     Value measure = is_given(key) ? call(key, item) : item;

@@ -5,6 +5,7 @@
 #include "classes.h"
 #include "containers.h"
 #include "natives.h"
+#include "support/short_runs.h"
 
 namespace sf {
 
@@ -14,20 +15,14 @@ std::string_view ascii_of(Value value) {
   return text_of(value);
 }
 
-Value character(char byte) {
-  static constexpr auto kAscii = [] {
-    std::array<char, 128> all{};
-    for (size_t i = 0; i < all.size(); ++i) all[i] = static_cast<char>(i);
-    return all;
-  }();
-  return literal({&kAscii[byte], 1});
-}
-
 Value concatenate(Items strings) {
   size_t size = 0;
   for (Value part : strings) size += ascii_of(part).size();
   char* text = allocate_array<char>(size);
-  for (char* next = text; Value part : strings) next = std::ranges::copy(ascii_of(part), next).out;
+  for (uint8_t* next = reinterpret_cast<uint8_t*>(text); Value part : strings) {
+    move_bytes(next, reinterpret_cast<const uint8_t*>(str_of(part)->text()), str_of(part)->size);
+    next += str_of(part)->size;
+  }
   return make_str({text, size});
 }
 

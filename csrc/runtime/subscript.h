@@ -23,6 +23,9 @@ SF_API void set_slice(Value container, Value start, Value stop, Value source);
 // container[start:stop] = [item] * count
 SF_API void fill_slice(Value container, Value start, Value stop, Value item, Value count);
 
+// Paints a rectangle of a list of rows. False, with nothing painted, for what a loop should do instead.
+SF_API bool fill_block(Value grid, Int top, Int rows, Int left, Int columns, Int colour);
+
 template <class K>
 SF_INLINE Value get_item(Value container, K key) {
   if (SF_LIKELY(key.is_int())) {
@@ -39,6 +42,16 @@ SF_INLINE Value get_item(Value container, K key) {
     }
   }
   return get_item_slowly(container, key);
+}
+
+// For the second index of two, which is most often into a row of colours.
+template <class K>
+SF_INLINE Value get_cell(Value row, K key) {
+  if (SF_LIKELY(key.is_int() && row.is(Kind::ByteList) &&
+                static_cast<uint64_t>(key.integer()) < row.object()->size)) {
+    return small_int(row.as<List>()->bytes[key.integer()]);
+  }
+  return get_item(row, key);
 }
 
 // For an index written as 0 or 1, which is most often into a pair.

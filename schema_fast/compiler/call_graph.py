@@ -1,11 +1,14 @@
 """The graph of direct calls: what may recurse, how deep it may go, and what may be worth remembering."""
 
 import ast
+from collections import Counter
 from functools import cache
 
 from schema_fast.compiler import ir, primitives
 
 _MOST_FRAMES_BELOW = 12
+_LARGEST_INLINED, _MOST_GROWTH = 20, 120
+_FREE = (primitives.MOVE, primitives.AT_LINE, primitives.NOT, primitives.BOOLEAN)
 # Each of these may do a loop's worth of work.
 _COSTLY = (
     primitives.CALL,
@@ -24,7 +27,10 @@ class CallGraph:
             }
             for function in functions
         }
-        self.reachable = cache(self._reachable)
+        self._calls = Counter(
+            s.function for f in functions for s in ir.walk(f.body) if isinstance(s, ir.Call)
+        )
+        self.reachable, self.size = cache(self._reachable), cache(self._size)
 
     def _reachable(self, function: ir.Function) -> set[ir.Function]:
         found: set[ir.Function] = set()
@@ -41,6 +47,23 @@ class CallGraph:
         """The most frames that a call may take up before the next place where they are counted."""
         below = [callee for callee in self.reachable(function) if not self.is_recursive(callee)]
         return function.frames + min(sum(callee.frames for callee in below), _MOST_FRAMES_BELOW)
+
+    def _size(self, function: ir.Function) -> int:
+        """In operations, with those of the functions that are inlined into it."""
+        return sum(
+            self.size(s.function) if isinstance(s, ir.Call) and self.is_worth_inlining(s.function) else 1
+            for s in ir.walk(function.body)
+            if isinstance(s, ir.Call) or (isinstance(s, ir.Apply) and s.primitive not in _FREE)
+        )
+
+    def is_worth_inlining(self, function: ir.Function) -> bool:
+        """The C++ compiler counts the slow paths, and so finds even the smallest helper too large."""
+        if function.is_generator or function.memo_site is not None or self.is_recursive(function):
+            return False
+        return (
+            self.size(function) <= _LARGEST_INLINED
+            and self.size(function) * self._calls[function] <= _MOST_GROWTH
+        )
 
     def may_remember(self, function: ir.Function) -> bool:
         """Whether it is pure is found out as it runs. Here it need only have a result that takes work."""

@@ -20,15 +20,36 @@ def add_checkpoint(stepper: ir.Function, frames: int) -> None:
         return
     check: list[ir.Statement] = []
     shown: list[Operand] = []
+    holders: list[Operand] = []
+    rest = list(ir.walk(stepper.body[start:]))
     for variable in read_before_written(stepper.body[start:]):
         check.append(ir.Load(value := Variable(), variable, is_checked=False))
-        shown.append(value)
+        names = _entries_read(variable, rest)
+        (holders if names else shown).append(value)
+        for name in names:
+            check.append(ir.Apply(entry := Variable(), primitives.NAMED_OR_ALL, [value, name]))
+            shown.append(entry)
     if stepper.node.name == "predict" and not _always_returns_state(stepper.node):
         shown += stepper.parameters[:1]
     is_repeat = Variable(type=Type.BOOL)
-    check.append(ir.Apply(is_repeat, primitives.REPEATS, [Immediate(str(frames)), *shown]))
+    check.append(
+        ir.Apply(is_repeat, primitives.REPEATS, [Immediate(f"{frames}, {len(holders)}"), *shown, *holders])
+    )
     check.append(ir.If(is_repeat, [ir.Return(primitives.ABSENT)]))
     stepper.body[start:start] = check
+
+
+def _entries_read(variable: Variable, rest: list[ir.Statement]) -> list[Operand]:
+    """The names in `variable["name"]`, if the variable has no other use. The old state often has none."""
+    values = {s.target for s in rest if isinstance(s, ir.Load) and s.variable is variable}
+    names: list[Operand] = []
+    for statement in rest:
+        match statement:
+            case ir.Apply(_, primitives.GET_NAMED, [holder, Immediate() as name]) if holder in values:
+                names.append(name)
+            case _ if values & {*getattr(statement, "operands", ()), getattr(statement, "source", None)}:
+                return []
+    return [] if variable.is_captured else list(dict.fromkeys(names))
 
 
 def _first_drawing(stepper: ast.FunctionDef) -> ast.stmt:

@@ -14,7 +14,7 @@ def emit_program(functions: list[ir.Function], graph: CallGraph) -> str:
     unit = _Unit(functions, graph)
     emitters = [_FunctionEmitter(unit, function) for function in functions]
     lines = ['#include "runtime/runtime.h"', "using namespace sf;", ""]
-    lines += [f"{emitter.signature()};" for emitter in emitters]
+    lines += [f"{'SF_INLINE ' * graph.is_worth_inlining(e.function)}{e.signature()};" for e in emitters]
     for emitter in emitters:
         lines += ["", *emitter.definition()]
     lines += ["", *map(unit.entry, unit.codes)]

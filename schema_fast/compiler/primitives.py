@@ -55,6 +55,7 @@ UNARY: dict[type[ast.unaryop], Primitive] = {
     ast.UAdd: Primitive("unary(Unary::Pos, {0})"),
     ast.Invert: Primitive("unary(Unary::Invert, {0})"),
 }
+IS_INT, AS_INT = Primitive("{0}.is_int()", Type.BOOL), Primitive("Int({0}.bits)", Type.INT)
 ROUND_QUOTIENT = _call("round_quotient")
 
 # Comparisons.
@@ -74,6 +75,8 @@ IS_INSTANCE = _call("is_instance", Type.BOOL)
 
 # Containers.
 PAIR_OF, TUPLE_OF, TO_TUPLE = _call("pair_of"), _call("tuple_of"), _call("to_tuple")
+IS_PAIR = Primitive("{0}.is_pair()", Type.BOOL)
+FIRST_OF, SECOND_OF = _call("first_of", Type.INT), _call("second_of", Type.INT)
 UNPACK, UNPACK_AROUND_STAR, UNPACKED = _call("unpack"), _call("unpack_around_star"), _call("unpacked")
 UNPACK_TWO, FIRST_OF_TWO, SECOND_OF_TWO = _call("unpack_two"), _call("first_of_two"), _call("second_of_two")
 EMPTY_LIST, LIST_OF, TO_LIST = _call("empty_list"), _call("list_of"), _call("to_list")
@@ -85,10 +88,12 @@ EMPTY_SET, SET_ADD, SET_UPDATE = _call("empty_set"), _call("set_add", None), _ca
 LENGTH = _call("length", Type.INT)
 
 # Subscripts and attributes.
+GET_CELL, NAMED_OR_ALL = _call("get_cell"), _call("named_or_all")
 GET_ITEM, GET_COORDINATE, GET_NAMED = _call("get_item"), _call("get_coordinate"), _call("get_named")
 SET_ITEM, DELETE_ITEM = _call("set_item", None), _call("delete_item", None)
 MAKE_SLICE, GET_SLICE = _call("make_slice"), _call("get_slice")
 SET_SLICE, FILL_SLICE = _call("set_slice", None), _call("fill_slice", None)
+FILL_BLOCK = _call("fill_block", Type.BOOL)
 GET_ATTRIBUTE, SET_ATTRIBUTE = _call("get_attribute"), _call("set_attribute", None)
 COPY_ATTRIBUTES, UPDATE_ATTRIBUTES = _call("copy_attributes"), _call("update_attributes")
 DELETE_ATTRIBUTE = _call("delete_attribute", None)
@@ -96,6 +101,7 @@ DELETE_ATTRIBUTE = _call("delete_attribute", None)
 # Loops.
 ITERATE, ITERATE_DICT = _call("iterate", Type.CURSOR), _call("iterate_dict", Type.CURSOR)
 ADVANCE, CURRENT_VALUE, MAKE_ITERATOR = _call("advance"), _call("current_value"), _call("make_iterator")
+ADVANCE_KEY = _call("advance_key")
 COUNT_RANGE, COUNT_ON = _call("count_range", Type.COUNTER), _call("count_on", Type.BOOL)
 COUNTED = _call("counted", Type.INT)
 TO_INDEX = Primitive("small_int(to_index({0}))", Type.INT)

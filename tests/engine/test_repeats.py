@@ -77,6 +77,21 @@ MODELS = {
         n = state.get("n", 0) + action
         return draw(n), {}, {"n": n}
     """,
+    "the info reads the old state": """
+    def predict(state, grid, action, x, y):
+        state.setdefault("n", 0)
+        s = {"n": (state["n"] * 2 + action) % 11, "last": action // 3}
+        return draw(s["n"]), {"dead": state["n"] % 3 == 1}, s
+    """,
+    "drawing changes the old state, if that is the new one too": """
+    def spoil(s):
+        s["hurt"] = s["n"] % 2
+        return draw(s["n"])
+    def predict(state, grid, action, x, y):
+        state.update(n=(state.get("n", 0) + 1 + action // 3) % 9, hurt=0)
+        s = state if action != 2 else dict(state)
+        return spoil(s), {"dead": state["hurt"]}, s
+    """,
     "drawing fails": """
     def predict(state, grid, action, x, y):
         n = state.get("n", 0) + action

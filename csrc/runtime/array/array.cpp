@@ -8,6 +8,7 @@
 #include "runtime/containers.h"
 #include "runtime/lazy.h"
 #include "runtime/numbers.h"
+#include "shuffle.h"
 
 namespace sf {
 namespace {
@@ -38,6 +39,11 @@ const To* gather(const Array* array, const From* data) {
   }
   To* gathered = allocate_array<To>(count);
   if (is_whole_run) return std::copy_n(data + array->offset, count, gathered), gathered;
+  if constexpr (sizeof(To) == 1 && sizeof(From) == 1) {
+    if (array->shape.dimensions == 2)
+      return gather_bytes(gathered, data + array->offset, array->shape[0], length, array->strides[0], stride),
+             gathered;
+  }
   To* next = gathered;
   for_each_run(array, array, [&](int64_t start, int64_t) {
     if (stride == 1) {

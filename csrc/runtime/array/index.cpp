@@ -4,6 +4,8 @@
 #include "array.h"
 #include "runtime/classes.h"
 #include "runtime/containers.h"
+#include "shuffle.h"
+#include "support/short_runs.h"
 
 namespace sf {
 namespace {
@@ -190,6 +192,22 @@ SF_INLINE int64_t element_offset(const Array* array, Value key) {
                                                            : -1;
 }
 
+// The commonest of views: a picture's rows and columns, each picked by a slice. False for any other key.
+SF_INLINE bool find_window(const Array* array, Value key, Array& window) {
+  Items parts = key.is(Kind::Tuple) ? tuple_items(key) : Items{&key, 1};
+  if (array->shape.dimensions != 2 || parts.size > 2) return false;
+  window = *array;
+  window.flags = 0;
+  for (size_t axis = 0; axis < parts.size; ++axis) {
+    const Slice* slice = parts[axis].as<Slice>();
+    if (!parts[axis].is(Kind::Slice) || slice->step != None) return false;
+    Span span = span_of(slice->start, slice->stop, None, array->shape[axis]);
+    if (span.count) window.offset += span.start * array->strides[axis];
+    window.shape.extents[axis] = span.count;
+  }
+  return true;
+}
+
 void prepare_write(Buffer* buffer, bool needs_words) {
   if (buffer->is_sealed) decline("a write to an array that may share its memory");
   before_write(buffer);
@@ -210,9 +228,17 @@ void copy_runs(const Array* target, To* to, const Array* source, const From* fro
   int64_t length = run_length(target), to_stride = run_stride(target), from_stride = run_stride(source);
   for_each_run(target, source, [&](int64_t at, int64_t start) {
     if (to_stride == 1 && from_stride == 0) {
-      std::fill_n(to + at, length, from[start]);
+      if constexpr (sizeof(To) == 1) {
+        fill_bytes(to + at, from[start], length);
+      } else {
+        std::fill_n(to + at, length, from[start]);
+      }
     } else if (to_stride == 1 && from_stride == 1) {
-      std::copy_n(from + start, length, to + at);
+      if constexpr (sizeof(To) == 1) {
+        move_bytes(to + at, from + start, length);
+      } else {
+        std::copy_n(from + start, length, to + at);
+      }
     } else {
       for (int64_t i = 0; i < length; ++i) to[at + i * to_stride] = from[start + i * from_stride];
     }
@@ -251,7 +277,7 @@ Array* look_up_bytes(const Array* table, const Array* indices) {
   for (int64_t i = 0; i < count; ++i) highest = std::max(highest, keys[i]);
   if (count && highest >= table->shape[0]) raise(kIndexError);
   Array* result = new_array(indices->shape, table->dtype, true);
-  std::transform(keys, keys + count, result->buffer->bytes, [entries](uint8_t key) { return entries[key]; });
+  translate_bytes(result->buffer->bytes, keys, count, entries, table->shape[0]);
   result->buffer->may_be_permuted = !keeps_c_order(indices);
   return result;
 }
@@ -265,6 +291,7 @@ Value array_get(Array* array, Value key) {
     if (indices->buffer->is_narrow && indices->dtype != kNumpyBool && indices->shape.dimensions)
       return look_up_bytes(array, indices);
   }
+  if (Array window; find_window(array, key, window)) return view_of(&window);
   Selection selection = Selector(array).select(key);
   if (!selection.is_fancy) return selection.is_element ? unwrapped(selection.view) : selection.view;
   const Buffer* from = array->buffer;
@@ -292,6 +319,13 @@ void array_set(Array* array, Value key, Value source) {
   if (offset >= 0 && is_small) {
     prepare_write(buffer, false);
     buffer->bytes[offset] = number.integer();
+    return;
+  }
+  if (Array window; is_small && find_window(array, key, window) && window.strides[1] == 1) {
+    prepare_write(buffer, false);
+    spend(window.shape[0]);
+    for (int64_t y = 0; y < window.shape[0]; ++y)
+      fill_bytes(buffer->bytes + window.offset + y * window.strides[0], number.integer(), window.shape[1]);
     return;
   }
   Array* values = as_array(source, array->dtype);

@@ -19,11 +19,15 @@ uint64_t head_of(const Object* object) {
 
 }  // namespace
 
-bool Fingerprint::take(Items arguments, uint32_t spelled) {
+bool Fingerprint::take(Items arguments, uint32_t spelled, Items holders) {
   size_ = depth_ = 0;
   spelled_ = spelled;
   reads_grid_ = false;
   bool is_taken = add_all(arguments);
+  for (Value holder : holders)
+    is_taken &= holder && holder.is_object() && holder.object()->flags & kVisited
+                    ? add_met_before(holder.object())
+                    : add_word(0);
   for (Object* object : visited_) object->flags &= ~kVisited;
   visited_.clear();
   return is_taken;
@@ -75,10 +79,7 @@ bool Fingerprint::add_object(Object* object) {
   if (object->kind == Kind::Range)
     return add_word(head_of(object)) && add_bytes(object + 1, 3 * sizeof(int64_t));
   if (object->kind == Kind::FrozenSet) return add_word(head_of(object)) && add_set(static_cast<Set*>(object));
-  if (object->flags & kVisited) {
-    spend(visited_.size() / 4);
-    return add_word((std::ranges::find(visited_, object) - visited_.begin()) << 8 | kMetBefore);
-  }
+  if (object->flags & kVisited) return add_met_before(object);
   if (object->kind == Kind::LazyTerm && static_cast<Lazy*>(object)->term.object()->size <= spelled_)
     force(object);
   object->flags |= kVisited;
@@ -118,6 +119,10 @@ bool Fingerprint::add_object(Object* object) {
     }
     default: return false;
   }
+}
+
+bool Fingerprint::add_met_before(const Object* object) {
+  return add_word((std::ranges::find(visited_, object) - visited_.begin()) << 8 | kMetBefore);
 }
 
 bool Fingerprint::add_set(Set* set) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "runtime/heap.h"
+#include "runtime/containers.h"
 
 namespace sf {
 namespace {
@@ -91,13 +91,20 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
   return result;
 }
 
-bool is_repeat(Items live) { return heap().memo.is_repeat(live); }
+bool is_repeat(Items live, size_t holders) { return heap().memo.is_repeat(live, holders); }
 
-bool Memo::is_repeat(Items live) {
+Value named_or_all(Value holder, Value name) {
+  Value entry = holder && is_exact_dict(holder) ? lookup(holder.as<Dict>(), name) : Value();
+  return tuple_of(entry ? entry : holder, boolean(!!entry), None);
+}
+
+bool Memo::is_repeat(Items live, size_t holders) {
   constexpr uint32_t kSpelled = 16, kTimedOneIn = 16;
   if (!is_exploring_ || !is_worth_remembering(checkpoint_)) return false;
   checkpoint_.skips = 0;
-  if (!heap().written.empty() || !fingerprint_.take(live, kSpelled)) return give_up(checkpoint_), false;
+  if (!heap().written.empty() ||
+      !fingerprint_.take({live.at, live.size - holders}, kSpelled, live.from(live.size - holders)))
+    return give_up(checkpoint_), false;
   bool has_seen = repeats_.has_seen(fingerprint_.words(), fingerprint_.reads_grid() ? grid_number() : 0);
   // A repeat also spares the engine its work. The first come only after some way, so a little is staked.
   int64_t saved = checkpoint_.cost + 400;

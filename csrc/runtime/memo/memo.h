@@ -21,7 +21,8 @@ class Fingerprint {
  public:
   // False if they are too large, or hold something that cannot be compared. Containers that last are known by
   // address, which is quick, unless they are of size `spelled` or less, so as to match their equals.
-  bool take(Items arguments, uint32_t spelled = 0);
+  // Of the `holders`, it takes only whether the arguments lead to them.
+  bool take(Items arguments, uint32_t spelled = 0, Items holders = {});
 
   Items words() const { return {words_.data(), size_}; }
   bool reads_grid() const { return reads_grid_; }
@@ -31,6 +32,7 @@ class Fingerprint {
 
   bool add(Value value);
   bool add_object(Object* object);
+  bool add_met_before(const Object* object);
   bool add_set(Set* set);
   bool add_array(const Array* array);
   bool add_all(Items values);
@@ -63,7 +65,7 @@ class Memo {
  public:
   Value call(MemoSite& site, Body body, Items arguments);
 
-  bool is_repeat(Items live);
+  bool is_repeat(Items live, size_t holders);
   // The step has given a prediction, and has left the globals alone.
   void finish_step();
 

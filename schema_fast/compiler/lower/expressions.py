@@ -119,7 +119,10 @@ def _subscript(node: ast.Subscript, b: Builder) -> Operand:
     container = b.value(node.value)
     if isinstance(node.slice, ast.Slice) and not node.slice.step:
         return b.apply(p.GET_SLICE, container, *slice_bounds(b, node.slice))
-    return get_item(b, container, b.value(node.slice), node.slice)
+    key = b.value(node.slice)
+    if isinstance(node.value, ast.Subscript) and not isinstance(key, Immediate):
+        return b.apply(p.GET_CELL, container, key)
+    return get_item(b, container, key, node.slice)
 
 
 @lower_expression.register

@@ -36,9 +36,9 @@ def over(b: Builder, iterable: Operand) -> Source:
     return _pulling(b, b.apply(p.ITERATE, iterable))
 
 
-def _pulling(b: Builder, cursor: Variable) -> Source:
+def _pulling(b: Builder, cursor: Variable, advance: ir.Primitive = p.ADVANCE) -> Source:
     def pull(end: ir.Block) -> Item:
-        item = b.apply(p.ADVANCE, cursor)
+        item = b.apply(advance, cursor)
         b.exit_if(b.apply(p.IS_ABSENT, item), end)
         return item
 
@@ -89,7 +89,7 @@ def _open_dict(b: Builder, mapping: ast.expr, part: str) -> Source:
     cursor = b.apply(p.ITERATE_DICT, b.value(mapping))
 
     def pull(end: ir.Block) -> Item:
-        key = _pulling(b, cursor)(end)
+        key = _pulling(b, cursor, p.ADVANCE_KEY)(end)
         if part == "keys":
             return key
         value = b.apply(p.CURRENT_VALUE, cursor)

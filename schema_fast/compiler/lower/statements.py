@@ -6,6 +6,7 @@ from schema_fast.compiler import catalogue, ir
 from schema_fast.compiler import primitives as p
 from schema_fast.compiler.lower.builder import Builder, LoopExits, lower_statement, number
 from schema_fast.compiler.lower.expressions import get_item, may_grow, repeated_item
+from schema_fast.compiler.lower.fills import try_fill
 from schema_fast.compiler.lower.loops import each, open_source
 from schema_fast.compiler.lower.targets import Item, assign, has_star, load_name, slice_bounds, store_name
 from schema_fast.compiler.module import Library
@@ -110,6 +111,7 @@ def _loop_body(b: Builder, node: ast.For | ast.While, on_break: ir.Block) -> Non
 @lower_statement.register
 def _for(node: ast.For, b: Builder) -> None:
     with b.block() as on_break:
+        try_fill(b, node, on_break)
         with each(b, open_source(b, node.iter)) as item:
             assign(b, node.target, item)
             _loop_body(b, node, on_break)
