@@ -111,12 +111,22 @@ Value find_attribute(Value owner, Value name) {
   return Value();
 }
 
-Value get_attribute_slowly(Value owner, Value name) {
+Value get_attribute_slowly(Value owner, Value name, Hint& hint) {
   if (owner.is(Kind::Tuple)) {
     Value field = lookup(class_at(owner.object()->cls)->attributes, name);
     if (field && field.is(Kind::Descriptor) && field.object()->size == Descriptor::kField)
       return unpacked(owner, field.as<Descriptor>()->getter.integer());
   }
+  Value value = kind_of(owner) == Kind::Instance ? lookup(owner.as<Dict>(), name, hint) : Value();
+  return value ? value : get_attribute(owner, name);
+}
+
+void set_attribute_slowly(Value owner, Value name, Value value, Hint& hint) {
+  set_attribute(owner, name, value);
+  lookup(owner.as<Dict>(), name, hint);
+}
+
+Value get_attribute(Value owner, Value name) {
   Value value = find_attribute(owner, name);
   if (!value) raise(kAttributeError);
   return value;
@@ -141,7 +151,7 @@ Value call_method_with(Value name, Items arguments, Value names) {
     }
     if (attribute && takes_self(attribute)) return call_native(native_of(attribute), arguments, names);
   }
-  return call_with(get_attribute_slowly(self, name), arguments.from(1), names);
+  return call_with(get_attribute(self, name), arguments.from(1), names);
 }
 
 static Dict* open_attributes(Value owner) {

@@ -7,8 +7,10 @@
 
 namespace sf {
 
-SF_API Value get_attribute_slowly(Value owner, Value name);
-SF_API void set_attribute(Value owner, Value name, Value value);
+Value get_attribute(Value owner, Value name);
+void set_attribute(Value owner, Value name, Value value);
+SF_API Value get_attribute_slowly(Value owner, Value name, Hint& hint);
+SF_API void set_attribute_slowly(Value owner, Value name, Value value, Hint& hint);
 // The receiver is the first of `arguments`.
 SF_API Value call_method_with(Value name, Items arguments, Value names);
 // A copy of owner.__dict__, and owner.__dict__.update(source).
@@ -18,12 +20,19 @@ SF_API void delete_attribute(Value owner, Value name);
 SF_API Value make_super(Value cls, Value self);
 SF_API bool is_instance(Value value, Value classes);
 
-SF_INLINE Value get_attribute(Value owner, Value name) {
-  if (SF_LIKELY(owner.is(Kind::Instance))) {
-    Dict* instance = owner.as<Dict>();
-    if (uint32_t position = find_name(instance->keys, name)) return instance->values[position - 1];
+SF_INLINE Value get_attribute(Value owner, Value name, Hint& hint) {
+  if (owner.is_likely(Kind::Instance)) {
+    if (is_at(owner.as<Dict>(), name, hint)) return owner.as<Dict>()->values[hint];
   }
-  return get_attribute_slowly(owner, name);
+  return get_attribute_slowly(owner, name, hint);
+}
+
+SF_INLINE void set_attribute(Value owner, Value name, Value item, Hint& hint) {
+  if (owner.is_likely(Kind::Instance) &&
+      SF_LIKELY(!(owner.object()->flags & (kShared | kGlobal | kGuarded)))) {
+    if (is_at(owner.as<Dict>(), name, hint)) return void(owner.as<Dict>()->values[hint] = item);
+  }
+  set_attribute_slowly(owner, name, item, hint);
 }
 
 template <class... T>

@@ -55,7 +55,7 @@ SF_API void merge_keywords(Value keywords, Value mapping);
 template <class... T>
 SF_INLINE Value call(Value callee, T... values) {
   Value arguments[sizeof...(values) + 1] = {values...};
-  if (callee.is(Kind::Function) && callee.object()->size == sizeof...(values)) {
+  if (callee.is_likely(Kind::Function) && SF_LIKELY(callee.object()->size == sizeof...(values))) {
     return callee.as<Function>()->code->entry(callee.as<Function>(), arguments);
   }
   return call_with(callee, {arguments, sizeof...(values)});

@@ -111,7 +111,12 @@ bool matches_classes(const Class* cls, Value classes) {
 }
 
 bool is_instance(Value value, Value classes) {
-  if (classes.is(Kind::Class) && class_id_of(value) == classes.object()->size) return true;
+  if (classes.is(Kind::Class) && is_model_object(value) && !classes.as<Class>()->has_custom_checks) {
+    for (Value base : class_at(value.object()->cls)->mro) {
+      if (base == classes) return true;
+    }
+    return false;
+  }
   if (class_id_of(value) != kNoClass || value.is(Kind::Opaque) || is_address(value))
     return matches_classes(class_of(value), classes);
   // Functions, iterators and views are instances of none of the classes whose instances the runtime knows.

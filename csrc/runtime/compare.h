@@ -15,10 +15,10 @@ SF_API bool identical(Value a, Value b);
 
 template <class A>
 SF_INLINE bool truth(A a) {
-  if (a.is_int()) return a.bits != small_int(0).bits;
   if (a.bits == True.bits) return true;
-  if (a.bits == False.bits || a.bits == None.bits) return false;
-  return truth_slowly(a);
+  if (a.bits == False.bits) return false;
+  if (a.is_int()) return a.bits != small_int(0).bits;
+  return a.bits != None.bits && (a.is_pair() || truth_slowly(a));
 }
 
 template <class T>
@@ -35,7 +35,7 @@ SF_INLINE bool apply(Cmp op, T a, T b) {
 
 template <Cmp op, class A, class B>
 SF_INLINE bool bits_decide(A a, B b) {
-  return op <= Cmp::Ne ? a.is_plain() && b.is_plain() : a.is_int() && b.is_int();
+  return op <= Cmp::Ne ? SF_LIKELY(a.is_plain()) && SF_LIKELY(b.is_plain()) : SF_LIKELY(are_ints(a, b));
 }
 
 // A comparison whose truth is all that is wanted.
@@ -50,6 +50,13 @@ template <Cmp op, class A, class B>
 SF_INLINE Value compare(A a, B b) {
   if (SF_LIKELY((bits_decide<op>(a, b)))) return boolean(apply<int64_t>(op, a.bits, b.bits));
   return compare_slowly(op, a, b);
+}
+
+// For a comparison that is both kept and tested, as in a chain.
+template <Cmp op, class A, class B>
+SF_INLINE bool compare_into(Value& result, A a, B b) {
+  if (!bits_decide<op>(a, b)) return truth(result = compare_slowly(op, a, b));
+  return apply<int64_t>(op, a.bits, b.bits) ? (result = True, true) : (result = False, false);
 }
 
 // Equality as containers use it, where an object always equals itself.

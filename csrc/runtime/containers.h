@@ -194,6 +194,12 @@ SF_INLINE Value lookup(const Dict* dict, Value key) {
   return position ? dict->values[position - 1] : Value();
 }
 
+// Also leaves the hint pointing at it.
+inline Value lookup(const Dict* dict, Value name, Hint& hint) {
+  uint32_t position = find_key(dict->keys, name);
+  return position ? dict->values[hint = position - 1] : Value();
+}
+
 // Strings.
 
 // Declines unless `value` is a string whose bytes are its characters.

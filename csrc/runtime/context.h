@@ -8,11 +8,16 @@ namespace sf {
 struct Heap;
 struct MemoSite;
 
+// Where one place in the model last found its key or attribute, as the next dict there is usually alike.
+using Hint = size_t;
+constexpr size_t kHints = 1024;
+
 struct Context {
   char* top;  // The arena is reset after each transition, so nothing is ever freed or counted.
   char* limit;
   Value* slots;  // The model's globals and constants.
   MemoSite* sites;
+  Hint* hints;
   int64_t fuel;
   int32_t depth;
   int32_t line;

@@ -1,6 +1,5 @@
 #include "contract.h"
 
-#include <bit>
 #include <cstring>
 
 #include "array/array.h"
@@ -44,24 +43,21 @@ void read_grid(Value grid, sf_prediction& prediction) {
   }
   Items rows = items_of(grid);
   if (rows.size != SF_SIDE) decline(kMalformedGrid);
-  constexpr uint64_t kFlags = std::bit_cast<uint64_t>(Object{{}, UINT8_MAX, 0, 0}),
-                     kPlain = std::bit_cast<uint64_t>(Object{Kind::ByteList, UINT8_MAX, kList, SF_SIDE});
-#pragma GCC unroll 8
-  for (size_t y = 0; y < SF_SIDE; ++y) {
-    Value row = rows[y];
-    bool is_plain = row.is_object() && (std::bit_cast<uint64_t>(*row.object()) | kFlags) == kPlain;
-    prediction.rows[y] = SF_LIKELY(is_plain) ? row.as<List>()->bytes : row_bytes(row);
-  }
+  if (!find_rows(rows.at, prediction.rows)) std::ranges::transform(rows, prediction.rows, row_bytes);
 }
 
 uint32_t read_flags(Value info) {
   if (info.is(Kind::Opaque)) decline("this info");
   if (kind_of(info) != Kind::Dict) return 0;
-  auto flag = [info](std::string_view name, uint32_t bit) {
-    Value value = lookup(info.as<Dict>(), literal(name));
-    return value && truth(value) ? bit : 0;
-  };
-  return flag("level_up", SF_LEVEL_UP) | flag("dead", SF_DEAD) | flag("win", SF_WIN);
+  // An info is a few entries, so going over them beats looking three up.
+  Value level_up = literal("level_up"), dead = literal("dead"), win = literal("win");
+  if (info.as<Dict>()->keys->mixed) decline("this info");
+  uint32_t flags = 0;
+  for_each_entry(info.as<Dict>(), [&](Value name, Value value) {
+    uint32_t bit = name == level_up ? SF_LEVEL_UP : name == dead ? SF_DEAD : name == win ? SF_WIN : 0;
+    if (value != False && bit && truth(value)) flags |= bit;
+  });
+  return flags;
 }
 
 // The int that `value` is, if it lies from 0 up to `limit`; otherwise -1.

@@ -26,10 +26,8 @@ constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
 
 SF_INLINE uint64_t home_slot(const Keys* keys, int64_t hash) { return hash * kGoldenRatio >> keys->shift; }
 
-// The name's position, by the first probe alone: 0 may also mean that it lies further on.
-SF_INLINE uint32_t find_name(const Keys* keys, Value name) {
-  uint32_t position = keys->index[home_slot(keys, str_of(name)->hash)];
-  return keys->keys[position] == name ? position : 0;
+SF_INLINE bool is_at(const Dict* dict, Value name, Hint hint) {
+  return SF_LIKELY(hint < dict->keys->used) && SF_LIKELY(dict->keys->keys[hint + 1] == name);
 }
 
 SF_API Value empty_dict();

@@ -31,7 +31,7 @@ Heap::~Heap() {
 
 void Heap::begin_transition() {
   // Vector code may read a little past the last allocation.
-  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), kFuel, 0, 0, this};
+  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), hints.data(), kFuel, 0, 0, this};
   if (commons.use_count() == 1) strings.collect_if_due();
   if (std::exchange(string_collections, strings.collections()) != strings.collections()) memo.forget();
   if (set_cache.is_full()) set_cache.clear(), memo.forget();
@@ -45,6 +45,7 @@ void Heap::begin_transition() {
 void Heap::keep_all() {
   base = context.top;
   memo.after_global_writes();
+  row_template.source = nullptr;
 }
 
 void Heap::drop_globals() {
@@ -53,6 +54,7 @@ void Heap::drop_globals() {
   atoms.clear();
   atom_numbers.clear();
   set_cache.clear();
+  row_template.source = nullptr;
   memo.reset();
   begin_transition();
   is_loading = true;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "context.h"
+#include "grid.h"
 #include "memo/memo.h"
 #include "set_cache.h"
 #include "string_table.h"
@@ -69,6 +70,8 @@ struct Heap {
   };
   std::array<Literal, 256> literals{};
   std::array<Value, 128> characters{};
+  std::array<Hint, kHints> hints{};
+  RowTemplate row_template;
   SetCache set_cache;
   Memo memo;
 

@@ -28,7 +28,7 @@ SF_API Cursor iterate_dict(Value mapping);
 SF_API int64_t to_index_slowly(Value value);
 
 SF_INLINE Cursor iterate(Value iterable) {
-  if (SF_LIKELY(iterable.is_object() && iterable.object()->kind <= Kind::List)) {
+  if (SF_LIKELY(iterable.is_object()) && SF_LIKELY(iterable.object()->kind <= Kind::List)) {
     spend(iterable.object()->size);
     return {iterable.object(), 0};
   }
@@ -39,7 +39,11 @@ SF_INLINE Cursor iterate(Value iterable) {
 SF_INLINE Value advance(Cursor& cursor) {
   List* list = static_cast<List*>(cursor.source);
   if (SF_LIKELY(list->kind <= Kind::List)) {
-    return cursor.position < list->size ? list->at(cursor.position++) : Value();
+    if (cursor.position >= list->size) return Value();
+    Value item = SF_LIKELY(list->kind == Kind::List) ? list->items[cursor.position]
+                                                     : small_int(list->bytes[cursor.position]);
+    if (!item) __builtin_unreachable();
+    return ++cursor.position, item;
   }
   Advance next = advance_slowly(cursor.source, cursor.position);
   cursor.position = next.position;
@@ -122,5 +126,8 @@ SF_INLINE Frame* start_generator(Value (*resume)(Generator*, uint32_t)) {
 }
 
 SF_API Value make_iterator(Value iterable);
+// min() and max() of one argument.
+SF_API Value least_of(Value iterable);
+SF_API Value greatest_of(Value iterable);
 
 }  // namespace sf

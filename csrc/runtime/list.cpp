@@ -162,6 +162,7 @@ Value concatenate_lists(List* a, List* b) {
 
 Value copy_rows(RowCopy how, Value rows) {
   if (rows.is(Kind::LazyGrid)) return thaw_grid(rows.as<Lazy>()->cells);
+  if (Value copy = copy_global_grid(rows)) return copy;
   auto copy_row = [how](Value row) -> Value {
     if (is_list(kind_of(row))) return copy_list(row.as<List>());
     if (how == RowCopy::Method) return call_method(literal("copy"), Value(), row);

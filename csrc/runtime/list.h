@@ -55,7 +55,7 @@ SF_INLINE Value list_of(T... values) {
 // Appends to what is known to be a list.
 SF_INLINE void push(Value target, Value item) {
   List* list = target.as<List>();
-  if (SF_LIKELY(list->is_writable() && list->size < list->capacity())) {
+  if (SF_LIKELY(list->is_writable()) && SF_LIKELY(list->size < list->capacity())) {
     if (list->kind != Kind::ByteList) {
       list->items[list->size++] = item;
       return;

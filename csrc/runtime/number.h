@@ -32,16 +32,15 @@ SF_INLINE Result expect(Value value) {
 template <Op op>
 SF_INLINE bool try_on_ints(int64_t a, int64_t b, int64_t& result) {
   if constexpr (op == Op::Add) {
-    return !__builtin_add_overflow(a, b - 1, &result);
+    return SF_LIKELY(!__builtin_add_overflow(a, b - 1, &result));
   } else if constexpr (op == Op::Sub) {
-    return !__builtin_sub_overflow(a, b - 1, &result);
+    return SF_LIKELY(!__builtin_sub_overflow(a, b - 1, &result));
   } else if constexpr (op == Op::Mul) {
-    bool fits = !__builtin_mul_overflow(a >> 1, b - 1, &result);
-    result |= 1;
-    return fits;
+    if (SF_UNLIKELY(__builtin_mul_overflow(a >> 1, b - 1, &result))) return false;
+    return result |= 1, true;
   } else if constexpr (op == Op::FloorDiv || op == Op::Mod) {
     int64_t n = a >> 1, d = b >> 1;
-    if (d <= 0) return false;
+    if (SF_UNLIKELY(d <= 0)) return false;
     int64_t quotient = n / d, remainder = n % d, borrow = remainder >> 63;
     result = small_int(op == Op::Mod ? remainder + (d & borrow) : quotient + borrow).bits;
     return true;
@@ -62,7 +61,7 @@ SF_INLINE bool try_on_ints(int64_t a, int64_t b, int64_t& result) {
 template <Op op, class Result, bool in_place = false, class A, class B>
 SF_INLINE Result binary(A a, B b) {
   int64_t result;
-  if (SF_LIKELY(a.is_int() && b.is_int() && try_on_ints<op>(a.bits, b.bits, result))) return Result(result);
+  if (SF_LIKELY(are_ints(a, b)) && try_on_ints<op>(a.bits, b.bits, result)) return Int(result);
   if (Result().is_int() && op <= Op::Mul) decline(kTooLarge);
   return expect<Result>(in_place ? arithmetic_in_place(op, a, b) : arithmetic(op, a, b));
 }

@@ -56,9 +56,11 @@ SF_INLINE void set_add(Value target, V member) {
 
 template <class V>
 SF_INLINE bool contains(Value container, V item) {
-  if (container.is(Kind::Set) || container.is(Kind::FrozenSet)) {
+  if (SF_LIKELY(container.is_object()) &&
+      SF_LIKELY(container.is(Kind::Set) || container.is(Kind::FrozenSet))) {
     Bit bit;
-    if (const Bitmap* bitmap = container.as<Set>()->bitmap; SF_LIKELY(bitmap && find_bit(item, bit))) {
+    if (const Bitmap* bitmap = container.as<Set>()->bitmap;
+        SF_LIKELY(bitmap) && SF_LIKELY(find_bit(item, bit))) {
       return bitmap->has(bit);
     }
   }

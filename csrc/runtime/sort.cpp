@@ -50,7 +50,7 @@ SF_INLINE bool less(Value a, Value b) {
 
 template <Cmp beats>
 Value extreme(Value first, Value key, Value otherwise, Value others) {
-  Items rest = items_of(others);
+  Items rest = others ? items_of(others) : Items{};
   if (rest.size && otherwise) decline("a default with several arguments");
   if (first.is(Kind::ByteList) && first.object()->size && !rest.size && !is_given(key)) {
     std::span bytes(first.as<List>()->bytes, first.object()->size);
@@ -87,6 +87,9 @@ const Natives kNatives = {
 };
 
 }  // namespace
+
+Value least_of(Value iterable) { return extreme<Cmp::Lt>(iterable, Value(), Value(), Value()); }
+Value greatest_of(Value iterable) { return extreme<Cmp::Gt>(iterable, Value(), Value(), Value()); }
 
 void sort_list(List* list, Value key, bool reverse) {
   size_t count = list->size;

@@ -84,6 +84,16 @@ Value get_item_slowly(Value container, Value key) {
   }
 }
 
+Value get_named_slowly(Value container, Value name, Hint& hint) {
+  Value value = kind_of(container) == Kind::Dict ? lookup(container.as<Dict>(), name, hint) : Value();
+  return value ? value : get_item_slowly(container, name);
+}
+
+void set_named_slowly(Value container, Value name, Value item, Hint& hint) {
+  set_item_slowly(container, name, item);
+  if (container.is(Kind::Dict)) lookup(container.as<Dict>(), name, hint);
+}
+
 Value get_slice(Value container, Value start, Value stop) {
   if (is_list(kind_of(container)))
     return list_slice(container.as<List>(), span_of(start, stop, None, container.object()->size));

@@ -14,6 +14,8 @@ struct Slice : Object {
 SF_API Value make_slice(Value start, Value stop, Value step);
 SF_API Value get_item_slowly(Value container, Value key);
 SF_API void set_item_slowly(Value container, Value key, Value item);
+SF_API Value get_named_slowly(Value container, Value name, Hint& hint);
+SF_API void set_named_slowly(Value container, Value name, Value item, Hint& hint);
 SF_API void delete_item(Value container, Value key);
 SF_API Int length_slowly(Value container);
 
@@ -30,10 +32,10 @@ template <class K>
 SF_INLINE Value get_item(Value container, K key) {
   if (SF_LIKELY(key.is_int())) {
     uint64_t index = key.integer();
-    if (container.is_object()) {
+    if (SF_LIKELY(container.is_object())) {
       List* list = container.as<List>();
       if (SF_LIKELY(index < list->size)) {
-        if (list->kind == Kind::List) return list->items[index];
+        if (SF_LIKELY(list->kind == Kind::List)) return list->items[index];
         if (list->kind == Kind::ByteList) return small_int(list->bytes[index]);
         if (list->kind == Kind::Tuple) return unpacked(container, index);
       }
@@ -47,8 +49,8 @@ SF_INLINE Value get_item(Value container, K key) {
 // For the second index of two, which is most often into a row of colours.
 template <class K>
 SF_INLINE Value get_cell(Value row, K key) {
-  if (SF_LIKELY(key.is_int() && row.is(Kind::ByteList) &&
-                static_cast<uint64_t>(key.integer()) < row.object()->size)) {
+  if (SF_LIKELY(key.is_int()) && row.is_likely(Kind::ByteList) &&
+      SF_LIKELY(static_cast<uint64_t>(key.integer()) < row.object()->size)) {
     return small_int(row.as<List>()->bytes[key.integer()]);
   }
   return get_item(row, key);
@@ -61,22 +63,27 @@ SF_INLINE Value get_coordinate(Value container, Int key) {
 }
 
 // For a key written as a string.
-SF_INLINE Value get_named(Value container, Value name) {
-  if (SF_LIKELY(container.is(Kind::Dict))) {
-    Dict* dict = container.as<Dict>();
-    if (uint32_t position = find_name(dict->keys, name); SF_LIKELY(position))
-      return dict->values[position - 1];
+SF_INLINE Value get_named(Value container, Value name, Hint& hint) {
+  if (container.is_likely(Kind::Dict)) {
+    if (is_at(container.as<Dict>(), name, hint)) return container.as<Dict>()->values[hint];
   }
-  return get_item_slowly(container, name);
+  return get_named_slowly(container, name, hint);
+}
+
+SF_INLINE void set_named(Value container, Value name, Value item, Hint& hint) {
+  if (container.is_likely(Kind::Dict) && SF_LIKELY(container.object()->is_writable())) {
+    if (is_at(container.as<Dict>(), name, hint)) return void(container.as<Dict>()->values[hint] = item);
+  }
+  set_named_slowly(container, name, item, hint);
 }
 
 template <class K, class V>
 SF_INLINE void set_item(Value container, K key, V item) {
-  if (SF_LIKELY(key.is_int() && container.is_object())) {
+  if (SF_LIKELY(key.is_int()) && SF_LIKELY(container.is_object())) {
     List* list = container.as<List>();
     uint64_t index = key.integer();
-    if (SF_LIKELY(index < list->size && list->is_writable())) {
-      if (SF_LIKELY(list->kind == Kind::ByteList && item.is_byte())) {
+    if (SF_LIKELY(index < list->size) && SF_LIKELY(list->is_writable())) {
+      if (SF_LIKELY(list->kind == Kind::ByteList) && SF_LIKELY(item.is_byte())) {
         list->bytes[index] = static_cast<uint8_t>(item.integer());
         return;
       }
@@ -90,7 +97,7 @@ SF_INLINE void set_item(Value container, K key, V item) {
 }
 
 SF_INLINE Int length(Value container) {
-  if (SF_LIKELY(container.is_object() && container.object()->kind <= Kind::Dict)) {
+  if (SF_LIKELY(container.is_object()) && SF_LIKELY(container.object()->kind <= Kind::Dict)) {
     return small_int(container.object()->size);
   }
   return length_slowly(container);

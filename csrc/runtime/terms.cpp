@@ -156,9 +156,7 @@ Value Terms::add(Object head, const void* data, size_t words) {
     const Object* known = at(id).object();
     if (known->kind != head.kind || known->cls != head.cls || known->size != head.size) return false;
     const uint64_t* stored = reinterpret_cast<const uint64_t*>(known + 1);
-    uint64_t difference = 0;
-    for (size_t i = 0; i < words; ++i) difference |= stored[i] ^ given[i];
-    return !difference;
+    return std::equal(given, given + words, stored);
   };
   auto create = [&] {
     uint32_t id = pool_.add(words + 3);

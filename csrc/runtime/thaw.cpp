@@ -107,18 +107,6 @@ Value thaw_term(Value term) {
   }
 }
 
-void fill_grid(List* grid, const uint8_t* cells) {
-  *static_cast<Object*>(grid) = {Kind::List, 0, kList, SF_SIDE};
-  grid->items = allocate_array<Value>(SF_SIDE + 1) + 1;
-  grid->capacity() = SF_SIDE;
-  List* rows = allocate_array<List>(SF_SIDE);
-  for (size_t y = 0; y < SF_SIDE; ++y) {
-    static_cast<Object&>(rows[y]) = {Kind::ByteList, kShared, kList, SF_SIDE};
-    rows[y].bytes = const_cast<uint8_t*>(cells) + y * SF_SIDE;
-    grid->items[y] = rows + y;
-  }
-}
-
 }  // namespace
 
 void force(Object* object) {

@@ -15,6 +15,7 @@ SF_INLINE Tuple* new_tuple(uint32_t size, uint16_t cls = kTuple) {
 
 SF_API Value make_tuple(Items items);
 SF_API Value to_tuple(Value iterable);
+
 SF_API Value boxed_pair(Value first, Value second);
 
 template <class A, class B>
@@ -37,7 +38,7 @@ SF_API Value unpack_slowly(Value iterable, uint32_t count);
 SF_API Value unpack_around_star(Value iterable, uint32_t before, uint32_t after);
 
 SF_INLINE Value unpack(Value iterable, uint32_t count) {
-  if (SF_LIKELY(iterable.is(Kind::Tuple) && iterable.object()->size == count)) return iterable;
+  if (iterable.is_likely(Kind::Tuple) && SF_LIKELY(iterable.object()->size == count)) return iterable;
   return unpack_slowly(iterable, count);
 }
 

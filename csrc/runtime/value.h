@@ -154,6 +154,10 @@ struct Value {
   SF_INLINE constexpr bool is_byte() const { return (bits & ~uint64_t{0x1fe}) == 1; }
   // Does not see through lazy containers, as kind_of() does.
   SF_INLINE bool is(Kind kind) const { return is_object() && object()->kind == kind; }
+  // A hint on a whole condition does not reach its parts.
+  SF_INLINE bool is_likely(Kind kind) const {
+    return SF_LIKELY(is_object()) && SF_LIKELY(object()->kind == kind);
+  }
 
   SF_INLINE constexpr int64_t integer() const { return static_cast<int64_t>(bits) >> 1; }
   SF_INLINE Object* object() const { return reinterpret_cast<Object*>(bits); }
@@ -166,7 +170,9 @@ struct Value {
 // A value that the compiler has proved to be a small int. Tag checks on it fold away.
 struct Int : Value {
   SF_INLINE constexpr Int() : Value(uint64_t{1}) {}
-  SF_INLINE constexpr explicit Int(uint64_t word) : Value(word) {}
+  SF_INLINE constexpr explicit Int(uint64_t word) : Value(word) {
+    if (!(word & 1)) __builtin_unreachable();
+  }
   SF_INLINE constexpr bool is_int() const { return true; }
   SF_INLINE constexpr bool is_plain() const { return true; }
   SF_INLINE constexpr bool is_pair() const { return false; }
@@ -176,6 +182,11 @@ constexpr int64_t kMaxInt = INT64_MAX >> 1;
 constexpr int64_t kMinInt = INT64_MIN >> 1;
 
 SF_INLINE constexpr Int small_int(int64_t number) { return Int(static_cast<uint64_t>(number) << 1 | 1); }
+
+SF_INLINE constexpr bool are_ints(Value a, Value b) { return a.bits & b.bits & 1; }
+SF_INLINE constexpr bool are_ints(Value a, Int) { return a.is_int(); }
+SF_INLINE constexpr bool are_ints(Int, Value b) { return b.is_int(); }
+SF_INLINE constexpr bool are_ints(Int, Int) { return true; }
 
 // Immediates tagged 100 keep their subtag in bits 3-7, and their payload above it.
 enum Subtag : uint64_t { kNoneTag, kBoolTag, kNativeTag, kMarkerTag, kFirstNumpyTag };
@@ -205,15 +216,14 @@ SF_INLINE constexpr bool is_bool(Value value) { return (value.bits & 0xff) == Fa
 template <class A, class B>
 SF_INLINE constexpr bool fits_pair(A first, B second) {
   constexpr uint64_t kBias = 1 << 28;
-  return first.is_int() && second.is_int() && ((first.bits + kBias) | (second.bits + kBias)) < 2 * kBias;
+  return SF_LIKELY(are_ints(first, second)) &&
+         SF_LIKELY(((first.bits + kBias) | (second.bits + kBias)) < 2 * kBias);
 }
 SF_INLINE constexpr Value pack_pair(Value first, Value second) {
   return Value(first.bits << 32 | static_cast<uint32_t>(second.bits << 3) | 2);
 }
-SF_INLINE constexpr Int first_of(Value pair) { return Int(static_cast<int64_t>(pair.bits) >> 32 | 1); }
-SF_INLINE constexpr Int second_of(Value pair) {
-  return Int(static_cast<int64_t>(static_cast<int32_t>(pair.bits) >> 3) | 1);
-}
+SF_INLINE constexpr Int first_of(Value pair) { return Int(static_cast<int64_t>(pair.bits) >> 32); }
+SF_INLINE constexpr Int second_of(Value pair) { return Int(static_cast<int64_t>(pair.bits << 32) >> 35); }
 
 // Turns a lazy container into the real one, in place.
 SF_API void force(Object* lazy);

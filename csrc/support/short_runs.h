@@ -6,23 +6,32 @@
 
 namespace sf {
 
+template <size_t kSize>
+struct Run {
+  uint8_t bytes[kSize];
+};
+
 // The two runs may overlap.
 inline __attribute__((always_inline)) void move_bytes(uint8_t* to, const uint8_t* from, size_t count) {
-  auto both_ends = [&]<class Word>(Word first) {
-    Word last;
+  auto both_ends = [&](auto first) __attribute__((always_inline)) {
+    decltype(first) last;
     std::memcpy(&first, from, sizeof first);
     std::memcpy(&last, from + count - sizeof last, sizeof last);
     std::memcpy(to, &first, sizeof first);
     std::memcpy(to + count - sizeof last, &last, sizeof last);
   };
-  if (count > 16) {
+  if (count > 64) {
     std::memmove(to, from, count);
+  } else if (count >= 32) {
+    both_ends(Run<32>());
+  } else if (count >= 16) {
+    both_ends(Run<16>());
   } else if (count >= 8) {
-    both_ends(uint64_t{});
+    both_ends(Run<8>());
   } else if (count >= 4) {
-    both_ends(uint32_t{});
+    both_ends(Run<4>());
   } else if (count >= 2) {
-    both_ends(uint16_t{});
+    both_ends(Run<2>());
   } else if (count) {
     *to = *from;
   }

@@ -27,9 +27,7 @@ class CallGraph:
             }
             for function in functions
         }
-        self._calls = Counter(
-            s.function for f in functions for s in ir.walk(f.body) if isinstance(s, ir.Call)
-        )
+        self.calls = Counter(s.function for f in functions for s in ir.walk(f.body) if isinstance(s, ir.Call))
         self.reachable, self.size = cache(self._reachable), cache(self._size)
 
     def _reachable(self, function: ir.Function) -> set[ir.Function]:
@@ -62,7 +60,7 @@ class CallGraph:
             return False
         return (
             self.size(function) <= _LARGEST_INLINED
-            and self.size(function) * self._calls[function] <= _MOST_GROWTH
+            and self.size(function) * self.calls[function] <= _MOST_GROWTH
         )
 
     def may_remember(self, function: ir.Function) -> bool:

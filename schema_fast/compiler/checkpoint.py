@@ -1,4 +1,4 @@
-"""Lets a search stop a step just before it draws, if the rest of the step has been done before.
+"""Lets a search stop a step before it draws, if the rest of the step has been done before.
 
 What is left of a step depends only on the variables that it will read, and on the globals. The runtime
 remembers those values: see csrc/runtime/memo/repeats.h.
@@ -7,36 +7,67 @@ remembers those values: see csrc/runtime/memo/repeats.h.
 import ast
 
 from schema_fast.compiler import ir, primitives
+from schema_fast.compiler.call_graph import CallGraph
 from schema_fast.compiler.ir import Immediate, Operand, Type, Variable
 from schema_fast.compiler.variables import read_before_written
 
 
-def add_checkpoint(stepper: ir.Function, frames: int) -> None:
-    """`frames` is the depth at which the engine itself calls the stepper."""
-    if stepper.is_generator or stepper.captures or not isinstance(stepper.node, ast.FunctionDef):
-        return
-    start = stepper.starts.get(_first_drawing(stepper.node))
-    if start is None or start >= len(stepper.body):
-        return
+def add_checkpoint(stepper: ir.Function, graph: CallGraph) -> ir.Function | None:
+    """Returns the function that it is put in, which may then return no value at all."""
+    node = stepper.node
+    if stepper.is_generator or stepper.captures or not isinstance(node, ast.FunctionDef):
+        return None
+    drawing = stepper.starts[_first_drawing(node)]
+    if drawing >= len(stepper.body):
+        return None
+    holder, start = stepper, _earliest_like(stepper, drawing)
+    given_state = stepper.parameters[:1] if node.name == "predict" and not _always_returns_state(node) else []
+    if not given_state and (call := _call_that_decides(stepper, start, graph)):
+        holder, end = call.function, max(call.function.starts.values())
+        after = next(index for index, statement in enumerate(stepper.body) if statement is call) + 1
+        stepper.body[after:after] = _return_if(primitives.IS_ABSENT, [call.target])
+        start = _earliest_like(holder, end)
+    holder.body[start:start] = _check(holder.body[start:], graph.frames(stepper), given_state)
+    return holder
+
+
+def _check(rest: list[ir.Statement], depth: int, also: list[Variable]) -> list[ir.Statement]:
     check: list[ir.Statement] = []
-    shown: list[Operand] = []
-    holders: list[Operand] = []
-    rest = list(ir.walk(stepper.body[start:]))
-    for variable in read_before_written(stepper.body[start:]):
+    shown, holders = list(also), list[Variable]()
+    for variable in read_before_written(rest):
         check.append(ir.Load(value := Variable(), variable, is_checked=False))
-        names = _entries_read(variable, rest)
+        names = _entries_read(variable, list(ir.walk(rest)))
         (holders if names else shown).append(value)
         for name in names:
             check.append(ir.Apply(entry := Variable(), primitives.NAMED_OR_ALL, [value, name]))
             shown.append(entry)
-    if stepper.node.name == "predict" and not _always_returns_state(stepper.node):
-        shown += stepper.parameters[:1]
-    is_repeat = Variable(type=Type.BOOL)
-    check.append(
-        ir.Apply(is_repeat, primitives.REPEATS, [Immediate(f"{frames}, {len(holders)}"), *shown, *holders])
-    )
-    check.append(ir.If(is_repeat, [ir.Return(primitives.ABSENT)]))
-    stepper.body[start:start] = check
+    return check + _return_if(primitives.REPEATS, [Immediate(f"{depth}, {len(holders)}"), *shown, *holders])
+
+
+def _return_if(test: ir.Primitive, operands: list[Operand]) -> list[ir.Statement]:
+    holds = Variable(type=Type.BOOL)
+    return [ir.Apply(holds, test, operands), ir.If(holds, [ir.Return(primitives.ABSENT)])]
+
+
+def _earliest_like(function: ir.Function, start: int) -> int:
+    """Goes back over the statements that need nothing more than the rest does, to spare those too."""
+    needed = set(read_before_written(function.body[start:]))
+    for earlier in sorted((index for index in function.starts.values() if index < start), reverse=True):
+        if not needed.issuperset(read_before_written(function.body[earlier:])):
+            break
+        start = earlier
+    return start
+
+
+def _call_that_decides(stepper: ir.Function, start: int, graph: CallGraph) -> ir.Call | None:
+    """The call in `state = advance(...)`, if it comes just before, and the rest needs only that state."""
+    match [s for s in stepper.body[:start] if getattr(s, "primitive", None) is not primitives.AT_LINE][-2:]:
+        case [ir.Call(result, callee) as call, ir.Store(variable, source)] if source is result:
+            is_own = graph.calls[callee] == 1 and not callee.escapes and not callee.is_generator
+            is_whole = callee.starts and max(callee.starts.values()) < len(callee.body)
+            if is_own and is_whole and read_before_written(stepper.body[start:]) == [variable]:
+                return call
+    return None
 
 
 def _entries_read(variable: Variable, rest: list[ir.Statement]) -> list[Operand]:

@@ -31,6 +31,7 @@ class _Unit:
         self.names = {function: f"f{i}_{_identifier(function.name)}" for i, function in enumerate(functions)}
         self.codes = {function: i for i, function in enumerate(f for f in functions if f.escapes)}
         self.graph = graph
+        self.sites = 0
 
     def code(self, function: ir.Function) -> str:
         """The table entry, through which a function object is called."""
@@ -80,7 +81,7 @@ class _FunctionEmitter:
         ]
         body = list(self.statements(function.body))
         declarations = [f"{variable.type.value} {name}{{}};" for variable, name in self.variables.items()]
-        slots = "Value* const slots = context.slots;"
+        slots = "Value* const slots = context.slots; Hint* const hints = context.hints;"
         if not function.is_generator:
             guard = [f"Frames frames({function.frames});"] * self.unit.graph.is_recursive(function)
             lines = [slots, *guard, *_packed(declarations), *prologue, *body]
@@ -146,7 +147,10 @@ class _FunctionEmitter:
             case ir.Apply(target, primitive, operands):
                 spelled = list(map(spell, operands))
                 result = target.type.value if target else None
-                code = primitive.cpp.format(*spelled, all=", ".join(spelled), result=result)
+                self.unit.sites += "{site}" in primitive.cpp
+                code = primitive.cpp.format(
+                    *spelled, all=", ".join(spelled), result=result, site=self.unit.sites
+                )
                 return [f"{spell(target)} = {code};" if target else f"{code};"]
             case ir.Call(target, callee, operands):
                 return [f"{spell(target)} = {self.unit.names[callee]}({', '.join(map(spell, operands))});"]

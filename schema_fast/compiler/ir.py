@@ -39,7 +39,10 @@ Operand = Variable | Immediate
 
 @dataclass(frozen=True)
 class Primitive:
-    """A call into the runtime. `cpp` is formatted with the operands, `all` of them, and the `result` type."""
+    """A call into the runtime.
+
+    `cpp` is formatted with the operands, `all` of them, the `result` type, and a number for the `site`.
+    """
 
     cpp: str
     result: Type | None = Type.VALUE

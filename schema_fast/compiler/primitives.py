@@ -9,6 +9,10 @@ def _call(name: str, result: Type | None = Type.VALUE) -> Primitive:
     return Primitive(f"{name}({{all}})", result)
 
 
+def _hinted(name: str, result: Type | None = Type.VALUE) -> Primitive:
+    return Primitive(f"{name}({{all}}, hints[{{site}} % kHints])", result)
+
+
 def _on_numbers(name: str) -> Primitive:
     return Primitive(f"{name}<{{result}}>({{all}})", keeps_ints=True)
 
@@ -64,6 +68,9 @@ COMPARE: dict[type, Primitive] = {node: _call(f"compare<Cmp::{name}>") for node,
 HOLDS: dict[type, Primitive] = {
     node: _call(f"holds<Cmp::{name}>", Type.BOOL) for node, name in _COMPARISONS.items()
 }
+COMPARE_INTO: dict[type, Primitive] = {
+    node: _call(f"compare_into<Cmp::{name}>", Type.BOOL) for node, name in _COMPARISONS.items()
+}
 TRUTH = _call("truth", Type.BOOL)
 BOOLEAN = _call("boolean")
 NOT = Primitive("!{0}", Type.BOOL)
@@ -89,12 +96,13 @@ LENGTH = _call("length", Type.INT)
 
 # Subscripts and attributes.
 GET_CELL, NAMED_OR_ALL = _call("get_cell"), _call("named_or_all")
-GET_ITEM, GET_COORDINATE, GET_NAMED = _call("get_item"), _call("get_coordinate"), _call("get_named")
+GET_ITEM, GET_COORDINATE, GET_NAMED = _call("get_item"), _call("get_coordinate"), _hinted("get_named")
+SET_NAMED = _hinted("set_named", None)
 SET_ITEM, DELETE_ITEM = _call("set_item", None), _call("delete_item", None)
 MAKE_SLICE, GET_SLICE = _call("make_slice"), _call("get_slice")
 SET_SLICE, FILL_SLICE = _call("set_slice", None), _call("fill_slice", None)
 FILL_BLOCK = _call("fill_block", Type.BOOL)
-GET_ATTRIBUTE, SET_ATTRIBUTE = _call("get_attribute"), _call("set_attribute", None)
+GET_ATTRIBUTE, SET_ATTRIBUTE = _hinted("get_attribute"), _hinted("set_attribute", None)
 COPY_ATTRIBUTES, UPDATE_ATTRIBUTES = _call("copy_attributes"), _call("update_attributes")
 DELETE_ATTRIBUTE = _call("delete_attribute", None)
 
@@ -126,6 +134,8 @@ BUILTINS: dict[tuple[str, int], Primitive] = {
     ("builtins.int", 1): _on_numbers("to_int"),
     ("builtins.min", 2): _on_numbers("smaller"),
     ("builtins.max", 2): _on_numbers("larger"),
+    ("builtins.min", 1): _call("least_of"),
+    ("builtins.max", 1): _call("greatest_of"),
     ("builtins.round", 1): _call("round_slowly"),
     ("builtins.len", 1): LENGTH,
     ("builtins.list", 0): EMPTY_LIST,

@@ -26,10 +26,9 @@ def translate(source: str) -> tuple[str, Manifest]:
         find_unbound_reads(function)
     blocked_by = _unavoidable_obstacle(program)
     graph, stepper = CallGraph(functions), _stepper(program)
-    if stepper:
-        add_checkpoint(stepper, graph.frames(stepper))
+    checked = stepper and add_checkpoint(stepper, graph)
     infer_ints(functions)
-    helpers = [f for f in functions if f is not stepper and program.modules[f] is program.model]
+    helpers = [f for f in functions if f not in (stepper, checked) and program.modules[f] is program.model]
     for site, function in enumerate(filter(graph.may_remember, helpers)):
         function.memo_site = site
     return emit_program(functions, graph), _manifest(program, functions, blocked_by)

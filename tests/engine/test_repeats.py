@@ -92,6 +92,18 @@ MODELS = {
         s = state if action != 2 else dict(state)
         return spoil(s), {"dead": state["hurt"]}, s
     """,
+    "a helper makes the state": """
+    def advance(state, action):
+        s = dict(state, n=state.get("n", 0) + action)
+        if action == 3 and s["n"] % 2:
+            return s
+        for _ in range(2):
+            s["n"] = s["n"] * 2 % 13
+        return s
+    def predict(state, grid, action, x, y):
+        s = advance(state, action)
+        return draw(s["n"]), {}, s
+    """,
     "drawing fails": """
     def predict(state, grid, action, x, y):
         n = state.get("n", 0) + action

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/short_runs.h"
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif
@@ -12,26 +14,37 @@ namespace {
 
 constexpr int64_t kSide = 8;
 
-// Eight bytes that lie side by side, going up or down from `first`.
-uint64_t load_eight(const uint8_t* first, bool is_downward) {
+uint64_t load(const uint8_t* bytes) {
   uint64_t word;
-  std::memcpy(&word, first - (is_downward ? kSide - 1 : 0), kSide);
-  return is_downward ? __builtin_bswap64(word) : word;
+  return std::memcpy(&word, bytes, kSide), word;
 }
 
+void store(uint8_t* bytes, uint64_t word) { std::memcpy(bytes, &word, kSide); }
+
+#if defined(__x86_64__)
 void transpose(uint64_t (&rows)[kSide]) {
-  auto swap_corners = [&](int distance, uint64_t mask) {
-    for (int i = 0; i < kSide; ++i) {
-      if (i & distance) continue;
-      uint64_t different = (rows[i] >> 8 * distance ^ rows[i + distance]) & mask;
-      rows[i] ^= different << 8 * distance;
-      rows[i + distance] ^= different;
-    }
-  };
-  swap_corners(4, 0x00000000ffffffff);
-  swap_corners(2, 0x0000ffff0000ffff);
-  swap_corners(1, 0x00ff00ff00ff00ff);
+  __m128i twos[4], fours[4];
+  for (int i = 0; i < 4; ++i)
+    twos[i] = _mm_unpacklo_epi8(_mm_cvtsi64_si128(rows[2 * i]), _mm_cvtsi64_si128(rows[2 * i + 1]));
+  for (int i = 0; i < 2; ++i) {
+    fours[i] = _mm_unpacklo_epi16(twos[2 * i], twos[2 * i + 1]);
+    fours[i + 2] = _mm_unpackhi_epi16(twos[2 * i], twos[2 * i + 1]);
+  }
+  for (int i = 0; i < 2; ++i) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(rows + 4 * i),
+                     _mm_unpacklo_epi32(fours[2 * i], fours[2 * i + 1]));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(rows + 4 * i + 2),
+                     _mm_unpackhi_epi32(fours[2 * i], fours[2 * i + 1]));
+  }
 }
+#else
+void transpose(uint64_t (&rows)[kSide]) {
+  auto* bytes = reinterpret_cast<uint8_t*>(rows);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < y; ++x) std::swap(bytes[y * kSide + x], bytes[x * kSide + y]);
+  }
+}
+#endif
 
 // The last eight overlap those before, so that there is no ragged end.
 template <class Visit>
@@ -56,21 +69,23 @@ __attribute__((target("ssse3"))) void translate_by_shuffling(uint8_t* to, const 
 
 void gather_bytes(uint8_t* to, const uint8_t* from, int64_t rows, int64_t columns, int64_t row_stride,
                   int64_t column_stride) {
-  if (columns >= kSide && std::abs(column_stride) == 1) {
+  if (column_stride == 1) {
+    for (int64_t y = 0; y < rows; ++y) move_bytes(to + y * columns, from + y * row_stride, columns);
+  } else if (column_stride == -1 && columns >= kSide) {
     for (int64_t y = 0; y < rows; ++y, to += columns, from += row_stride) {
-      for_each_eight(columns, [=](int64_t x) {
-        uint64_t word = load_eight(from + x * column_stride, column_stride < 0);
-        std::memcpy(to + x, &word, kSide);
-      });
+      for_each_eight(columns,
+                     [=](int64_t x) { store(to + x, __builtin_bswap64(load(from - x - (kSide - 1)))); });
     }
-  } else if (rows >= kSide && columns >= kSide && std::abs(row_stride) == 1) {
+  } else if (std::abs(row_stride) == 1 && rows >= kSide && columns >= kSide) {
+    // Rows that are read backwards are written from the last to the first.
+    int64_t pitch = row_stride * columns;
+    if (row_stride < 0) from -= rows - 1, to += (rows - 1) * columns;
     for_each_eight(rows, [=](int64_t y) {
       for_each_eight(columns, [=](int64_t x) {
         uint64_t block[kSide];
-        for (int64_t i = 0; i < kSide; ++i)
-          block[i] = load_eight(from + y * row_stride + (x + i) * column_stride, row_stride < 0);
+        for (int64_t i = 0; i < kSide; ++i) block[i] = load(from + y + (x + i) * column_stride);
         transpose(block);
-        for (int64_t i = 0; i < kSide; ++i) std::memcpy(to + (y + i) * columns + x, &block[i], kSide);
+        for (int64_t i = 0; i < kSide; ++i) store(to + (y + i) * pitch + x, block[i]);
       });
     });
   } else {

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "memo.h"
 #include "runtime/array/array.h"
 #include "runtime/containers.h"
@@ -13,11 +15,26 @@ bool is_lasting(const void* address) { return address < heap().base || !heap().a
 constexpr uint64_t kHead = 0xfc, kMetBefore = 0xf4;
 
 uint64_t head_of(const Object* object) {
-  return uint64_t{object->size} << 32 | uint64_t{object->cls} << 16 |
-         static_cast<uint64_t>(object->kind) << 8 | kHead;
+  Object head = *object;
+  head.flags = static_cast<uint8_t>(head.kind);
+  head.kind = Kind{kHead};
+  return std::bit_cast<uint64_t>(head);
 }
 
 }  // namespace
+
+// The immediates go in one run, with a gap for each object, and the objects follow.
+SF_INLINE bool Fingerprint::add_all(Items values) {
+  if (size_ + values.size > kMostWords) return false;
+  Value* out = words_.data() + std::exchange(size_, size_ + values.size);
+  bool has_others = false;
+  for (Value value : values) {
+    if (SF_UNLIKELY(!value.is_plain()) && (value.is_object() || is_address(value)))
+      has_others = true, value = Value();
+    *out++ = value;
+  }
+  return !has_others || add_objects(values);
+}
 
 bool Fingerprint::take(Items arguments, uint32_t spelled, Items holders) {
   size_ = depth_ = 0;
@@ -44,13 +61,15 @@ SF_INLINE bool Fingerprint::add(Value value) {
   const Object* object = value.object();
   bool is_by_address = !value || (object->flags & (kGlobal | kInterned) &&
                                   !(object->kind == Kind::Tuple && object->size <= spelled_));
-  return is_by_address ? add_word(value.bits) : add_object(value.object());
+  if (is_by_address) return add_word(value.bits);
+  return object->kind == Kind::Tuple ? add_word(head_of(object)) && add_all(tuple_items(value))
+                                     : add_object(value.object());
 }
 
-bool Fingerprint::add_all(Items values) {
+bool Fingerprint::add_objects(Items values) {
   if (++depth_ == kDeepest) return false;
   for (Value value : values) {
-    if (!add(value)) return false;
+    if (value.is_object() ? !add(value) : is_address(value)) return false;
   }
   --depth_;
   return true;
@@ -74,7 +93,6 @@ SF_INLINE bool Fingerprint::add_storage(bool is_borrowed, uint32_t size, const v
 }
 
 bool Fingerprint::add_object(Object* object) {
-  if (object->kind == Kind::Tuple) return add_word(head_of(object)) && add_all(tuple_items(object));
   if (object->kind == Kind::Float) return add_word(head_of(object)) && add_bytes(object + 1, sizeof(double));
   if (object->kind == Kind::Range)
     return add_word(head_of(object)) && add_bytes(object + 1, 3 * sizeof(int64_t));
@@ -128,8 +146,18 @@ bool Fingerprint::add_met_before(const Object* object) {
 bool Fingerprint::add_set(Set* set) {
   if (set->order_unknown || (!set->table && set->size > kMostWords / 4)) return false;
   if (!add_word(with_table(set)->finger)) return false;
-  return add_storage(set->flags & kShared, set->size, set->table) ||
-         (add_word(set->mask) && add_all({set->table, size_t{set->mask} + 1}));
+  if (add_storage(set->flags & kShared, set->size, set->table)) return true;
+  if (!add_word(set->mask)) return false;
+  if (set->flags & kMixed || set->mask >= 64) return add_all({set->table, size_t{set->mask} + 1});
+  // A small table is mostly empty slots, for which one word will do.
+  if (size_ + set->mask + 2 > kMostWords) return false;
+  Value *occupied = &words_[size_], *out = occupied + 1;
+  uint64_t slots = 0;
+  for (Value slot : Items{set->table, size_t{set->mask} + 1})
+    *out = slot, out += !!slot, slots = slots * 2 + !!slot;
+  *occupied = Value(slots);
+  size_ = out - words_.data();
+  return true;
 }
 
 bool Fingerprint::add_array(const Array* array) {

@@ -33,6 +33,7 @@ class Fingerprint {
   bool add(Value value);
   bool add_object(Object* object);
   bool add_met_before(const Object* object);
+  bool add_objects(Items values);
   bool add_set(Set* set);
   bool add_array(const Array* array);
   bool add_all(Items values);

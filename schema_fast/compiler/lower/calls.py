@@ -7,7 +7,7 @@ from schema_fast.compiler import primitives as p
 from schema_fast.compiler.ir import Immediate, Operand, Type, Variable
 from schema_fast.compiler.lower.builder import Builder, lower_condition, lower_expression
 from schema_fast.compiler.lower.displays import collect_list, dict_with_keys, list_from
-from schema_fast.compiler.lower.loops import comprehend, comprehend_all, open_source
+from schema_fast.compiler.lower.loops import comprehend, comprehend_all, each, open_source
 from schema_fast.compiler.lower.namespaces import namespace_use
 from schema_fast.compiler.lower.targets import built, has_star, load_name
 from schema_fast.compiler.module import Constant, Library, Module
@@ -59,7 +59,24 @@ def _arguments(b: Builder, call: ast.Call, *, drains: bool = False) -> list[Oper
     nodes = [*call.args, *(keyword.value for keyword in call.keywords)]
     if drains and b.program.may_inline_generators and nodes and isinstance(nodes[0], ast.GeneratorExp):
         return [collect_list(nodes[0], b), *map(b.value, nodes[1:])]
+    if drains and b.program.may_inline_generators and len(nodes) == 1 and (mapped := _mapped(b, nodes[0])):
+        return [mapped]
     return list(map(b.value, nodes))
+
+
+def _mapped(b: Builder, node: ast.expr) -> Operand | None:
+    """`list(map(function, iterable))`, if that is what the node would drain to."""
+    match node:
+        case ast.Call(mapper, [function, iterable], []) if not has_star(node.args):
+            if b.library_name(mapper) != "builtins.map":
+                return None
+            shortcut = p.BUILTINS.get((b.library_name(function) or "", 1))
+            callee = [] if shortcut else [b.value(function)]
+            source, result = open_source(b, iterable), b.apply(p.EMPTY_LIST)
+            with each(b, source) as item:
+                b.do(p.PUSH, result, b.apply(shortcut or p.CALL, *callee, built(b, item)))
+            return result
+    return None
 
 
 def _keyword_names(b: Builder, call: ast.Call) -> Immediate:

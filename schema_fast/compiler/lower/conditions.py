@@ -23,35 +23,61 @@ def _logic(node: ast.BoolOp, b: Builder, result: Variable) -> Operand:
     stop = b.exit_unless if isinstance(node.op, ast.And) else b.exit_if
     with b.block() as decided:
         for operand in node.values:
-            b.move(result, b.condition(operand) if result.type is Type.BOOL else b.value(operand))
-            if operand is not node.values[-1]:
-                stop(_truth(b, result), decided)
+            if operand is node.values[-1]:
+                b.move(result, b.condition(operand) if result.type is Type.BOOL else b.value(operand))
+            else:
+                stop(_kept_and_tested(b, operand, result), decided)
     return result
+
+
+def _kept_and_tested(b: Builder, node: ast.expr, result: Variable) -> Operand:
+    if isinstance(node, ast.Compare) and result.type is not Type.BOOL:
+        _chain(node, b, result, truth := Variable(type=Type.BOOL))
+        return truth
+    b.move(result, b.condition(node) if result.type is Type.BOOL else b.value(node))
+    return _truth(b, result)
 
 
 def _truth(b: Builder, result: Variable) -> Operand:
     return result if result.type is Type.BOOL else b.apply(p.TRUTH, result)
 
 
-def _chain(node: ast.Compare, b: Builder, result: Variable) -> Operand:
+def _chain(node: ast.Compare, b: Builder, result: Variable, truth: Variable | None = None) -> Operand:
+    """Also sets `truth`, if there is one."""
     left = b.value(node.left)
     with b.block() as decided:
         for operator, comparator in zip(node.ops, node.comparators, strict=True):
             is_last = comparator is node.comparators[-1]
-            if is_last and isinstance(operator, ast.In | ast.NotIn):
-                found = global_by_name(b, comparator, node.left) if len(node.ops) == 1 else None
-                outcome = (
-                    b.apply(p.NOT, b.apply(p.IS_ABSENT, found)) if found else _membership(b, left, comparator)
-                )
-            else:
+            is_tested = truth or not is_last
+            holds: Operand | None
+            if is_tested and result.type is not Type.BOOL and type(operator) in p.COMPARE_INTO:
                 right = b.value(comparator)
-                outcome, left = _compare(b, operator, left, right, result.type), right
-            if isinstance(operator, ast.NotIn | ast.IsNot):
-                outcome = b.apply(p.NOT, outcome)
-            b.move(result, outcome if outcome.type is result.type else b.apply(p.BOOLEAN, outcome))
-            if not is_last:
-                b.exit_unless(_truth(b, result), decided)
+                b.move(result, p.NONE)  # So that it is not taken for an int.
+                holds, left = b.apply(p.COMPARE_INTO[type(operator)], result, left, right), right
+            else:
+                left = _link(b, node, operator, left, comparator, result)
+                holds = _truth(b, result) if is_tested else None
+            if truth and holds:
+                b.move(truth, holds)
+            if holds and not is_last:
+                b.exit_unless(holds, decided)
     return result
+
+
+def _link(
+    b: Builder, node: ast.Compare, operator: ast.cmpop, left: Operand, comparator: ast.expr, result: Variable
+) -> Operand:
+    """One comparison of a chain. Returns the left side of the next."""
+    if comparator is node.comparators[-1] and isinstance(operator, ast.In | ast.NotIn):
+        found = global_by_name(b, comparator, node.left) if len(node.ops) == 1 else None
+        outcome = b.apply(p.NOT, b.apply(p.IS_ABSENT, found)) if found else _membership(b, left, comparator)
+    else:
+        right = b.value(comparator)
+        outcome, left = _compare(b, operator, left, right, result.type), right
+    if isinstance(operator, ast.NotIn | ast.IsNot):
+        outcome = b.apply(p.NOT, outcome)
+    b.move(result, outcome if outcome.type is result.type else b.apply(p.BOOLEAN, outcome))
+    return left
 
 
 def _compare(b: Builder, operator: ast.cmpop, left: Operand, right: Operand, wanted: Type) -> Operand:

@@ -8,7 +8,15 @@ from schema_fast.compiler.lower.builder import Builder, LoopExits, lower_stateme
 from schema_fast.compiler.lower.expressions import get_item, may_grow, repeated_item
 from schema_fast.compiler.lower.fills import try_fill
 from schema_fast.compiler.lower.loops import each, open_source
-from schema_fast.compiler.lower.targets import Item, assign, has_star, load_name, slice_bounds, store_name
+from schema_fast.compiler.lower.targets import (
+    Item,
+    assign,
+    has_star,
+    item_setter,
+    load_name,
+    slice_bounds,
+    store_name,
+)
 from schema_fast.compiler.module import Library
 
 # A pass through a while loop is charged as this many items of a for loop, as its body is seldom short.
@@ -78,7 +86,7 @@ def _augmented(node: ast.AugAssign, b: Builder) -> None:
         case ast.Subscript():
             container, key = b.value(target.value), b.value(target.slice)
             item = get_item(b, container, key, target.slice)
-            b.do(p.SET_ITEM, container, key, b.apply(operator, item, b.value(node.value)))
+            b.do(item_setter(b, target), container, key, b.apply(operator, item, b.value(node.value)))
 
 
 @lower_statement.register

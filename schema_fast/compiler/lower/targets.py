@@ -7,6 +7,7 @@ from schema_fast.compiler import primitives as p
 from schema_fast.compiler.ir import Operand, Variable
 from schema_fast.compiler.lower.builder import Builder, number
 from schema_fast.compiler.manifest import Slot
+from schema_fast.compiler.module import Constant
 
 type Item = Operand | tuple[Item, ...]
 """A tuple that is about to be unpacked need never be built."""
@@ -51,6 +52,11 @@ def slice_bounds(b: Builder, bounds: ast.Slice) -> list[Operand]:
     return [b.value(bound) if bound else p.NONE for bound in (bounds.lower, bounds.upper)]
 
 
+def item_setter(b: Builder, target: ast.Subscript) -> ir.Primitive:
+    key = b.module.meaning(target.slice)
+    return p.SET_NAMED if isinstance(key, Constant) and isinstance(key.value, str) else p.SET_ITEM
+
+
 def assign(b: Builder, target: ast.expr, item: Item) -> None:
     match target:
         case ast.Name():
@@ -65,7 +71,7 @@ def assign(b: Builder, target: ast.expr, item: Item) -> None:
         case ast.Subscript(slice=ast.Slice(step=None) as bounds):
             b.do(p.SET_SLICE, b.value(target.value), *slice_bounds(b, bounds), built(b, item))
         case ast.Subscript():
-            b.do(p.SET_ITEM, b.value(target.value), b.value(target.slice), built(b, item))
+            b.do(item_setter(b, target), b.value(target.value), b.value(target.slice), built(b, item))
 
 
 def unpack(b: Builder, targets: list[ast.expr], item: Item) -> tuple[Item, ...]:

@@ -178,3 +178,26 @@ def case_annotations_do_nothing():
 
 def case_the_name_of_a_wrapper_falls_back():
     return doubled(move).__name__
+
+
+def case_a_map_that_is_drained():
+    log = []
+
+    def note(item):
+        log.append(item)
+        return -item
+
+    return (
+        max(map(abs, (3, -7))),
+        list(map(note, range(3))),
+        sorted(map(len, ["ab", ""])),
+        set(map(int, "11")),
+        log,
+    )
+
+
+def case_comparisons_that_are_kept_and_tested():
+    return [
+        (0 <= x < 3 and x != 1 and "yes", x > 1 or x < 0 or None, 0 < x in (1, 2) and x)
+        for x in (-1, 0, 1, 2, 2.5)
+    ]
