@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "support/vectorised.h"
+
 namespace sf {
 
 Bands GridStore::add(sf_grid grid) {
@@ -26,12 +28,15 @@ Bands GridStore::add(const sf_prediction& prediction, uint64_t changed, const Op
   return bands;
 }
 
+SF_VECTORISED static void unpack_band(const Interned<PackedRow>& stored, const Eight& rows, uint8_t* cells) {
+  for (size_t row = 0; row < 8; ++row) unpack_row(stored[rows[row]], cells + row * SF_SIDE);
+}
+
 void GridStore::open(const Bands& bands, OpenGrid& into) const {
   for (size_t band = 0; band < 8; ++band) {
     if (bands[band] == into.bands[band]) continue;
     const Eight& rows = bands_[bands[band]];
-    for (size_t row = 0; row < 8; ++row)
-      unpack_row(rows_[rows[row]], &into.cells[(band * 8 + row) * SF_SIDE]);
+    unpack_band(rows_, rows, &into.cells[band * 8 * SF_SIDE]);
     into.rows[band] = rows;
   }
   into.bands = bands;

@@ -13,6 +13,7 @@ NativeModel::NativeModel(py::object linker, std::shared_ptr<Commons> commons, Nu
     if ((has_entry_[i] = points[i].has_value())) entries_[i] = {points[i]->first, points[i]->second};
   }
   heap.memo.sites.resize(linker.attr("memo_sites").cast<size_t>());
+  heap.hints.resize(linker.attr("hints").cast<size_t>());
 }
 
 const char* NativeModel::load_globals() {

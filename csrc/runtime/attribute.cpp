@@ -111,14 +111,22 @@ Value find_attribute(Value owner, Value name) {
   return Value();
 }
 
-Value get_attribute_slowly(Value owner, Value name, Hint& hint) {
+// For a named tuple's field, the hint is its class above its index. No dict is that large.
+static Hint field_hint(Value tuple, uint32_t index) { return Hint{tuple.object()->cls} << 32 | index; }
+
+__attribute__((noinline)) static Value get_attribute_and_learn(Value owner, Value name, Hint& hint) {
   if (owner.is(Kind::Tuple)) {
     Value field = lookup(class_at(owner.object()->cls)->attributes, name);
     if (field && field.is(Kind::Descriptor) && field.object()->size == Descriptor::kField)
-      return unpacked(owner, field.as<Descriptor>()->getter.integer());
+      hint = field_hint(owner, field.as<Descriptor>()->getter.integer());
   }
   Value value = kind_of(owner) == Kind::Instance ? lookup(owner.as<Dict>(), name, hint) : Value();
   return value ? value : get_attribute(owner, name);
+}
+
+Value get_attribute_slowly(Value owner, Value name, Hint& hint) {
+  bool is_field = owner.is(Kind::Tuple) && hint == field_hint(owner, hint);
+  return is_field ? unpacked(owner, hint) : get_attribute_and_learn(owner, name, hint);
 }
 
 void set_attribute_slowly(Value owner, Value name, Value value, Hint& hint) {
@@ -138,17 +146,24 @@ void set_attribute(Value owner, Value name, Value value) {
   insert(owner, name, value);
 }
 
+Value call_plain_method(Value name, Items arguments, Hint& hint) {
+  Value self = arguments[0];
+  if (self.is(Kind::Instance) && !find_key(self.as<Dict>()->keys, name)) {
+    const Dict* attributes = class_at(self.object()->cls)->attributes;
+    Value method = is_at(attributes, name, hint) ? attributes->values[hint] : lookup(attributes, name, hint);
+    if (method && method.is(Kind::Function)) return call_function(method.as<Function>(), arguments, Value());
+  }
+  return call_method_with(name, arguments, Value());
+}
+
 Value call_method_with(Value name, Items arguments, Value names) {
   Value self = arguments[0];
   Kind kind = kind_of(self);
   if (kind != Kind::Class && kind != Kind::Super &&
       !(kind == Kind::Instance && lookup(self.as<Dict>(), name))) {
     Value attribute = lookup(class_of(self)->attributes, name);
-    if (attribute && attribute.is(Kind::Function)) {
-      Function* method = attribute.as<Function>();
-      return !names && arguments.size == method->size ? method->code->entry(method, arguments.at)
-                                                      : call_with(method, arguments, names);
-    }
+    if (attribute && attribute.is(Kind::Function))
+      return call_function(attribute.as<Function>(), arguments, names);
     if (attribute && takes_self(attribute)) return call_native(native_of(attribute), arguments, names);
   }
   return call_with(get_attribute(self, name), arguments.from(1), names);

@@ -13,6 +13,8 @@ SF_API Value get_attribute_slowly(Value owner, Value name, Hint& hint);
 SF_API void set_attribute_slowly(Value owner, Value name, Value value, Hint& hint);
 // The receiver is the first of `arguments`.
 SF_API Value call_method_with(Value name, Items arguments, Value names);
+// Likewise, with no keywords, for a name that the model's classes define.
+SF_API Value call_plain_method(Value name, Items arguments, Hint& hint);
 // A copy of owner.__dict__, and owner.__dict__.update(source).
 SF_API Value copy_attributes(Value owner);
 SF_API Value update_attributes(Value owner, Value source);
@@ -39,6 +41,12 @@ template <class... T>
 SF_INLINE Value call_method(Value name, Value names, T... values) {
   Value arguments[] = {values...};
   return call_method_with(name, {arguments, sizeof...(values)}, names);
+}
+
+template <class... T>
+SF_INLINE Value call_own_method(Hint& hint, Value name, T... values) {
+  Value arguments[] = {values...};
+  return call_plain_method(name, {arguments, sizeof...(values)}, hint);
 }
 
 // The commonest methods skip the lookup for the type that usually has them.

@@ -42,25 +42,6 @@ Value* bind(const Code& code, Items arguments, Value names, HasName has_name) {
   return parameters;
 }
 
-Value call_function(Function* function, Items arguments, Value names) {
-  const Code& code = *function->code;
-  if (!names && arguments.size == function->size) return code.entry(function, arguments.at);
-  if (!names && arguments.size < function->size && function->size == code.named && function->defaults &&
-      function->defaults[arguments.size]) {
-    Value* filled = allocate_array<Value>(code.named);
-    for (size_t i = 0; i < code.named; ++i)
-      filled[i] = i < arguments.size ? arguments[i] : function->defaults[i];
-    return code.entry(function, filled);
-  }
-  auto has_name = [&](size_t i, Value name) { return tuple_items(function->names)[i] == name; };
-  Value* parameters = bind(code, arguments, names, has_name);
-  for (size_t i = 0; i < code.named; ++i) {
-    if (!parameters[i] && function->defaults) parameters[i] = function->defaults[i];
-    if (!parameters[i]) decline(kMisfit);
-  }
-  return code.entry(function, parameters);
-}
-
 template <size_t... Index>
 Value invoke(const Native& native, const Value* parameters, std::index_sequence<Index...>) {
   return reinterpret_cast<Value (*)(decltype(Value(Index))...)>(native.function)(parameters[Index]...);
@@ -75,6 +56,17 @@ SF_INLINE Value invoke(const Native& native, const Value* parameters) {
 }
 
 }  // namespace
+
+Value bind_and_call(Function* function, Items arguments, Value names) {
+  const Code& code = *function->code;
+  auto has_name = [&](size_t i, Value name) { return tuple_items(function->names)[i] == name; };
+  Value* parameters = bind(code, arguments, names, has_name);
+  for (size_t i = 0; i < code.named; ++i) {
+    if (!parameters[i] && function->defaults) parameters[i] = function->defaults[i];
+    if (!parameters[i]) decline(kMisfit);
+  }
+  return code.entry(function, parameters);
+}
 
 std::vector<Native>& natives() {
   static std::vector<Native> all;

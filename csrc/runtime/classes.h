@@ -63,6 +63,20 @@ Value underlying(Value value);
 // Absent if there is no such attribute.
 Value find_attribute(Value owner, Value name);
 Value construct(Class* cls, Items arguments, Value names);
+Value bind_and_call(Function* function, Items arguments, Value names);
+
+SF_INLINE Value call_function(Function* function, Items arguments, Value names) {
+  constexpr size_t kMostFilled = 8;
+  if (!names && arguments.size == function->size) return function->code->entry(function, arguments.at);
+  bool needs_only_defaults = !names && arguments.size < function->size && function->size <= kMostFilled &&
+                             function->defaults && function->defaults[arguments.size];
+  if (!needs_only_defaults) return bind_and_call(function, arguments, names);
+  Value filled[kMostFilled];
+  for (size_t i = 0; i < function->size; ++i)
+    filled[i] = (i < arguments.size ? arguments.at : function->defaults)[i];
+  return function->code->entry(function, filled);
+}
+
 Value call_with_self(Value function, Value self, Items arguments, Value names = Value());
 
 // The functions that dataclasses, named tuples and lru_cache generate, for which there is no source to

@@ -10,7 +10,6 @@ struct MemoSite;
 
 // Where one place in the model last found its key or attribute, as the next dict there is usually alike.
 using Hint = size_t;
-constexpr size_t kHints = 1024;
 
 struct Context {
   char* top;  // The arena is reset after each transition, so nothing is ever freed or counted.
@@ -22,6 +21,7 @@ struct Context {
   int32_t depth;
   int32_t line;
   Heap* heap;
+  bool wants_checkpoint;
 };
 
 SF_API extern __thread Context context __attribute__((tls_model("initial-exec")));

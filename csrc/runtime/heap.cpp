@@ -1,5 +1,7 @@
 #include "heap.h"
 
+#include <algorithm>
+
 #include "classes.h"
 
 namespace sf {
@@ -31,7 +33,8 @@ Heap::~Heap() {
 
 void Heap::begin_transition() {
   // Vector code may read a little past the last allocation.
-  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), hints.data(), kFuel, 0, 0, this};
+  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), hints.data(), kFuel, 0, 0, this,
+             false};
   if (commons.use_count() == 1) strings.collect_if_due();
   if (std::exchange(string_collections, strings.collections()) != strings.collections()) memo.forget();
   if (set_cache.is_full()) set_cache.clear(), memo.forget();
@@ -56,6 +59,7 @@ void Heap::drop_globals() {
   set_cache.clear();
   row_template.source = nullptr;
   memo.reset();
+  std::ranges::fill(hints, 0);
   begin_transition();
   is_loading = true;
   define_builtin_classes();

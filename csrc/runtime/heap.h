@@ -70,7 +70,7 @@ struct Heap {
   };
   std::array<Literal, 256> literals{};
   std::array<Value, 128> characters{};
-  std::array<Hint, kHints> hints{};
+  std::vector<Hint> hints;
   RowTemplate row_template;
   SetCache set_cache;
   Memo memo;

@@ -120,7 +120,24 @@ Value to_list(Value iterable) {
   return is_list(kind_of(iterable)) ? copy_list(iterable.as<List>()) : make_list(items_of(iterable));
 }
 
+void collect_slowly(Collector* collector, Value item) {
+  List* list = finish_list(*collector).as<List>();
+  push_slowly(list, item);
+  size_t width = width_of(list->kind);
+  uint8_t* end = list->bytes + list->capacity() * width;
+  *collector = {list, list->bytes + list->size * width, width == 1 ? end : nullptr,
+                width == 1 ? nullptr : end};
+}
+
 void push_slowly(List* list, Value item) {
+  if (!list->size && list->kind == Kind::ByteList && list->is_writable() &&
+      list->capacity() >= sizeof(Value) && !item.is_byte()) {
+    // An empty list's room serves for either width.
+    list->kind = Kind::List;
+    list->capacity() /= sizeof(Value);
+    list->items[list->size++] = item;
+    return;
+  }
   reserve(list, list->size + 1, item.is_byte() ? Kind::ByteList : Kind::List);
   push(list, item);
 }

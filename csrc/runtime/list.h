@@ -68,4 +68,38 @@ SF_INLINE void push(Value target, Value item) {
   push_slowly(list, item);
 }
 
+// Builds the list of a comprehension, which nothing else can see until it is finished. Its ends stay in
+// registers.
+struct Collector {
+  List* list;
+  uint8_t *next, *bytes_end, *items_end;  // Only the end for the list's kind of storage is not null.
+};
+
+// Appends, with whatever room and width that takes.
+SF_API void collect_slowly(Collector* collector, Value item);
+
+SF_INLINE Collector start_list() {
+  List* list = empty_list().as<List>();
+  return {list, list->bytes, list->bytes + list->capacity(), nullptr};
+}
+
+template <class V>
+SF_INLINE void collect(Collector& collector, V item) {
+  if (item.is_byte() && collector.next < collector.bytes_end) {
+    *collector.next++ = static_cast<uint8_t>(item.integer());
+  } else if (SF_LIKELY(collector.next < collector.items_end)) {
+    *reinterpret_cast<Value*>(collector.next) = item;
+    collector.next += sizeof(Value);
+  } else {
+    Collector spilled = collector;
+    collect_slowly(&spilled, item);
+    collector = spilled;
+  }
+}
+
+SF_INLINE Value finish_list(const Collector& collector) {
+  collector.list->size = (collector.next - collector.list->bytes) / (collector.items_end ? sizeof(Value) : 1);
+  return collector.list;
+}
+
 }  // namespace sf

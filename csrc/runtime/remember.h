@@ -25,10 +25,12 @@ SF_INLINE bool is_worth_remembering(MemoSite& site) { return SF_UNLIKELY(--site.
 SF_API bool is_repeat(Items live, size_t holders);
 
 // At any other `depth`, it is the model that has called its stepper.
+SF_INLINE bool wants_checkpoint(int32_t depth) { return context.depth == depth && context.wants_checkpoint; }
+
 template <class... T>
-SF_INLINE bool repeats(int32_t depth, size_t holders, T... values) {
+SF_INLINE bool repeats(size_t holders, T... values) {
   Value live[sizeof...(values) + 1] = {values...};
-  return context.depth == depth && is_repeat({live, sizeof...(values)}, holders);
+  return is_repeat({live, sizeof...(values)}, holders);
 }
 
 // The entry, or all of the holder if that is not plainly a dict with such an entry.

@@ -40,6 +40,15 @@ Items items_of(Value iterable) {
     }
     case Kind::Set:
     case Kind::FrozenSet: return members_in_order(iterable.as<Set>());
+    case Kind::View:
+      if (const Dict* dict = iterable.as<View>()->dict;
+          iterable.object()->size != kViewOfItems && dict->size == dict->keys->used) {
+        Value* items = allocate_array<Value>(dict->size);
+        std::copy_n(iterable.object()->size == kViewOfKeys ? dict->keys->keys + 1 : dict->values, dict->size,
+                    items);
+        return {items, dict->size};
+      }
+      [[fallthrough]];
     default: {
       List* list = new_list(Kind::List, 0, 16);
       for_each(iterable, [list](Value item) { push(list, item); });

@@ -16,6 +16,7 @@ Set* SetCache::copy_of(Value term, Set* (*rebuild)(Value term)) {
       is_full_ = bytes <= memory_.size();
       return built;
     }
+    memory_.populate_up_to(used_ + bytes);
     Set* kept = new (memory_.begin() + used_) Set(*built);
     used_ += bytes;
     move_storage(kept, kept + 1);

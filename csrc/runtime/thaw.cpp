@@ -9,7 +9,17 @@ namespace {
 
 Value thaw_term(Value term);
 
-SF_INLINE Value thaw_item(Value frozen) { return is_direct(frozen) ? frozen : thaw_term(frozen); }
+SF_INLINE Lazy* lazily(Value term) {
+  Lazy* lazy = make<Lazy>(Kind::LazyTerm, term.object()->cls);
+  lazy->term = term;
+  return lazy;
+}
+
+SF_INLINE Value thaw_item(Value frozen) {
+  if (is_direct(frozen)) return frozen;
+  const Object* head = frozen.object();
+  return head->kind == Kind::List && !(head->flags & (kFlat | kEager)) ? lazily(frozen) : thaw_term(frozen);
+}
 
 void thaw_into(Value* out, Items items) {
   for (Value item : items) *out++ = thaw_item(item);
@@ -79,8 +89,7 @@ Value thaw_term(Value term) {
         fill_dict(dict, term);
         return dict;
       }
-      Lazy* lazy = make<Lazy>(Kind::LazyTerm, head->cls);
-      lazy->term = term;
+      Lazy* lazy = lazily(term);
       if (head->flags & (kFlat | kEager)) force(lazy);
       return lazy;
     }

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <utility>
@@ -28,6 +29,7 @@ class Pages {
   Pages& operator=(Pages&& other) noexcept {
     std::swap(start_, other.start_);
     std::swap(size_, other.size_);
+    std::swap(populated_, other.populated_);
     return *this;
   }
   ~Pages() {
@@ -39,6 +41,13 @@ class Pages {
   size_t size() const { return size_; }
   bool holds(const void* address) const { return address >= begin() && address < end(); }
 
+  // For memory that is used from the bottom up.
+  void populate_up_to(size_t bytes) {
+    constexpr size_t kStep = 16 * kPage;
+    for (; populated_ < std::min(bytes, size_); populated_ += kStep)
+      madvise(start_ + populated_, std::min(kStep, size_ - populated_), kPopulateWrite);
+  }
+
   // Gives whole pages back. They read as zeros from then on.
   void zero(size_t from, size_t to) { madvise(start_ + from, to - from, MADV_DONTNEED); }
 
@@ -47,7 +56,7 @@ class Pages {
  private:
   static constexpr int kPopulateWrite = 23;  // Older C libraries lack the name; older systems ignore it.
   char* start_ = nullptr;
-  size_t size_ = 0;
+  size_t size_ = 0, populated_ = 0;
 };
 
 }  // namespace sf

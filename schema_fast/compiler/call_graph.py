@@ -14,6 +14,7 @@ _COSTLY = (
     primitives.CALL,
     primitives.CALL_NAMED,
     primitives.CALL_METHOD,
+    primitives.CALL_OWN_METHOD,
     primitives.CALL_SPREAD,
     primitives.COPY_ROWS,
 )

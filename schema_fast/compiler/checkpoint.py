@@ -41,7 +41,12 @@ def _check(rest: list[ir.Statement], depth: int, also: list[Variable]) -> list[i
         for name in names:
             check.append(ir.Apply(entry := Variable(), primitives.NAMED_OR_ALL, [value, name]))
             shown.append(entry)
-    return check + _return_if(primitives.REPEATS, [Immediate(f"{depth}, {len(holders)}"), *shown, *holders])
+    check += _return_if(primitives.REPEATS, [Immediate(str(len(holders))), *shown, *holders])
+    is_wanted = Variable(type=Type.BOOL)
+    return [
+        ir.Apply(is_wanted, primitives.WANTS_CHECKPOINT, [Immediate(str(depth))]),
+        ir.If(is_wanted, check),
+    ]
 
 
 def _return_if(test: ir.Primitive, operands: list[Operand]) -> list[ir.Statement]:

@@ -9,8 +9,8 @@ from schema_fast.compiler.call_graph import CallGraph
 from schema_fast.compiler.ir import Operand, Type, Variable
 
 
-def emit_program(functions: list[ir.Function], graph: CallGraph) -> str:
-    """`sf_codes` lists those that escape, in the order given."""
+def emit_program(functions: list[ir.Function], graph: CallGraph) -> tuple[str, int]:
+    """The C++, and how many hints it needs. `sf_codes` lists the functions that escape, in order."""
     unit = _Unit(functions, graph)
     emitters = [_FunctionEmitter(unit, function) for function in functions]
     lines = ['#include "runtime/runtime.h"', "using namespace sf;", ""]
@@ -19,7 +19,7 @@ def emit_program(functions: list[ir.Function], graph: CallGraph) -> str:
         lines += ["", *emitter.definition()]
     lines += ["", *map(unit.entry, unit.codes)]
     lines += ["", "const Code sf_codes[] = {", *(unit.code(function) for function in unit.codes), "};"]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n", unit.sites + 1
 
 
 def _identifier(name: str) -> str:

@@ -14,6 +14,7 @@ class Type(Enum):
     BOOL = "bool"
     CURSOR = "Cursor"
     COUNTER = "Counter"
+    COLLECTOR = "Collector"
 
 
 @dataclass(eq=False)

@@ -63,5 +63,6 @@ class Manifest(Struct):
     obstacles: list[Obstacle]
     native_functions: list[str]
     memo_sites: int = 0
+    hints: int = 0
     blocked_by: Obstacle | None = None
     """Every step would meet this, so there is no kernel."""

@@ -10,7 +10,7 @@ def _call(name: str, result: Type | None = Type.VALUE) -> Primitive:
 
 
 def _hinted(name: str, result: Type | None = Type.VALUE) -> Primitive:
-    return Primitive(f"{name}({{all}}, hints[{{site}} % kHints])", result)
+    return Primitive(f"{name}({{all}}, hints[{{site}}])", result)
 
 
 def _on_numbers(name: str) -> Primitive:
@@ -27,7 +27,7 @@ SPEND = _call("spend", None)
 DECLINE = Primitive("decline({0})", None, returns=False)
 BOUND, DEFINED = _call("bound"), _call("defined")
 STORE_GLOBAL = Primitive("store_global(&{0}, {1})", None)
-REPEATS = _call("repeats", Type.BOOL)
+WANTS_CHECKPOINT, REPEATS = _call("wants_checkpoint", Type.BOOL), _call("repeats", Type.BOOL)
 IS_ABSENT = Primitive("!{0}", Type.BOOL)
 
 # Numbers. A shift or a power of small ints is often a large one, so those are not typed as ints.
@@ -87,6 +87,11 @@ FIRST_OF, SECOND_OF = _call("first_of", Type.INT), _call("second_of", Type.INT)
 UNPACK, UNPACK_AROUND_STAR, UNPACKED = _call("unpack"), _call("unpack_around_star"), _call("unpacked")
 UNPACK_TWO, FIRST_OF_TWO, SECOND_OF_TWO = _call("unpack_two"), _call("first_of_two"), _call("second_of_two")
 EMPTY_LIST, LIST_OF, TO_LIST = _call("empty_list"), _call("list_of"), _call("to_list")
+START_LIST, COLLECT, FINISH_LIST = (
+    _call("start_list", Type.COLLECTOR),
+    _call("collect", None),
+    _call("finish_list"),
+)
 PUSH, EXTEND = _call("push", None), _call("extend", None)
 REPEAT_ITEM, COPY_ROWS = _call("repeat_item"), _call("copy_rows")
 EMPTY_DICT, DICT_LIKE, TO_DICT = _call("empty_dict"), _call("dict_like"), _call("to_dict")
@@ -117,6 +122,7 @@ TO_INDEX = Primitive("small_int(to_index({0}))", Type.INT)
 # Calls.
 CALL, CALL_NAMED, CALL_SPREAD = _call("call"), _call("call_named"), _call("call_spread")
 CALL_METHOD, MAKE_SUPER = _call("call_method"), _call("make_super")
+CALL_OWN_METHOD = Primitive("call_own_method(hints[{site}], {all})")
 MERGE_KEYWORDS = _call("merge_keywords", None)
 
 # Exceptions, patterns and text.

@@ -2,6 +2,8 @@
 
 import ast
 
+from msgspec import structs
+
 from schema_fast.compiler import ir, primitives
 from schema_fast.compiler.call_graph import CallGraph
 from schema_fast.compiler.checkpoint import add_checkpoint
@@ -31,10 +33,11 @@ def translate(source: str) -> tuple[str, Manifest]:
     helpers = [f for f in functions if f not in (stepper, checked) and program.modules[f] is program.model]
     for site, function in enumerate(filter(graph.may_remember, helpers)):
         function.memo_site = site
-    return emit_program(functions, graph), _manifest(program, functions, blocked_by)
+    cpp, hints = emit_program(functions, graph)
+    return cpp, structs.replace(_manifest(program, functions), hints=hints, blocked_by=blocked_by)
 
 
-def _manifest(program: Program, functions: list[ir.Function], blocked_by: Obstacle | None) -> Manifest:
+def _manifest(program: Program, functions: list[ir.Function]) -> Manifest:
     def place(function: ir.Function) -> Place:
         node, module = function.node, program.modules[function]
         return (
@@ -54,7 +57,6 @@ def _manifest(program: Program, functions: list[ir.Function], blocked_by: Obstac
             f.name for f in functions if program.modules[f] is model and isinstance(f.node, ast.FunctionDef)
         ],
         memo_sites=sum(function.memo_site is not None for function in functions),
-        blocked_by=blocked_by,
     )
 
 

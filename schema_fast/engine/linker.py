@@ -45,7 +45,7 @@ class Linker:
         self.model, self._kernel = model, kernel
         self._manifest = kernel.manifest if kernel else _NO_KERNEL
         self.engine: EngineName = "native" if kernel else "python"
-        self.memo_sites = self._manifest.memo_sites
+        self.memo_sites, self.hints = self._manifest.memo_sites, self._manifest.hints
         self.refuted: str | None = None
         """The name of a global that is not what the compiler took it for."""
         names = [slot.text for slot in self._manifest.slots if slot.kind == "library"]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "support/short_runs.h"
 
@@ -69,7 +70,10 @@ __attribute__((target("ssse3"))) void translate_by_shuffling(uint8_t* to, const 
 
 void gather_bytes(uint8_t* to, const uint8_t* from, int64_t rows, int64_t columns, int64_t row_stride,
                   int64_t column_stride) {
-  if (column_stride == 1) {
+  if (column_stride == 0) {
+    if (row_stride == 0) columns *= std::exchange(rows, 1);
+    for (int64_t y = 0; y < rows && columns; ++y) fill_bytes(to + y * columns, from[y * row_stride], columns);
+  } else if (column_stride == 1) {
     for (int64_t y = 0; y < rows; ++y) move_bytes(to + y * columns, from + y * row_stride, columns);
   } else if (column_stride == -1 && columns >= kSide) {
     for (int64_t y = 0; y < rows; ++y, to += columns, from += row_stride) {

@@ -100,7 +100,6 @@ Value named_or_all(Value holder, Value name) {
 
 bool Memo::is_repeat(Items live, size_t holders) {
   constexpr uint32_t kSpelled = 16, kTimedOneIn = 16;
-  if (!is_exploring_ || !is_worth_remembering(checkpoint_)) return false;
   checkpoint_.skips = 0;
   if (!heap().written.empty() ||
       !fingerprint_.take({live.at, live.size - holders}, kSpelled, live.from(live.size - holders)))
@@ -135,6 +134,7 @@ void* Memo::allocate(size_t bytes) {
     decline("a full memo");
   }
   used_ += bytes;
+  memory_.populate_up_to(used_);
   return memory_.begin() + used_ - bytes;
 }
 

@@ -74,7 +74,8 @@ class Memo {
   // Storage that fingerprints know by address has been reused.
   void forget();
   void begin_call(sf_grid grid, bool is_exploring) {
-    grid_ = grid, is_exploring_ = is_exploring, is_grid_checked_ = is_noted_ = false;
+    grid_ = grid, is_grid_checked_ = is_noted_ = false;
+    context.wants_checkpoint = is_exploring && is_worth_remembering(checkpoint_);
   }
   // What the helpers read may have changed, and globals may now point to what is here.
   void after_global_writes();
@@ -109,7 +110,7 @@ class Memo {
 
   Repeats repeats_;
   MemoSite checkpoint_{};
-  bool is_exploring_ = false, is_noted_ = false;
+  bool is_noted_ = false;
   int64_t noted_at_ = 0;  // If the rest of this step is being timed.
   uint32_t noted_ = 0;
 

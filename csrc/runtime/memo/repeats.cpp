@@ -6,6 +6,7 @@ namespace sf {
 
 bool Repeats::has_seen(Items key, uint64_t grid_number) {
   uint64_t* ring = reinterpret_cast<uint64_t*>(ring_.begin());
+  index_.populate_up_to(index_.size());
   size_t length = key.size + kHeadWords;
   auto start_of = [&](uint64_t end) { return ring + (end - length) % kWords; };
   unfinished_ = reinterpret_cast<uint64_t*>(index_.begin()) +
@@ -18,6 +19,7 @@ bool Repeats::has_seen(Items key, uint64_t grid_number) {
   }
   if (end_ % kWords + length > kWords) end_ += kWords - end_ % kWords;
   uint64_t* words = start_of(end_ += length);
+  ring_.populate_up_to(end_ * sizeof(uint64_t));
   std::memcpy(words, key.at, key.size * sizeof(Value));
   words[key.size] = key.size;
   words[key.size + 1] = grid_number;

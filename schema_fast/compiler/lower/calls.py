@@ -72,10 +72,10 @@ def _mapped(b: Builder, node: ast.expr) -> Operand | None:
                 return None
             shortcut = p.BUILTINS.get((b.library_name(function) or "", 1))
             callee = [] if shortcut else [b.value(function)]
-            source, result = open_source(b, iterable), b.apply(p.EMPTY_LIST)
+            source, result = open_source(b, iterable), b.apply(p.START_LIST)
             with each(b, source) as item:
-                b.do(p.PUSH, result, b.apply(shortcut or p.CALL, *callee, built(b, item)))
-            return result
+                b.do(p.COLLECT, result, b.apply(shortcut or p.CALL, *callee, built(b, item)))
+            return b.apply(p.FINISH_LIST, result)
     return None
 
 
@@ -104,6 +104,8 @@ def _call_method(b: Builder, call: ast.Call, method: ast.Attribute) -> Operand:
     arguments = _arguments(b, call, drains=method.attr == "join" and "join" not in b.program.attribute_names)
     if not call.keywords and (shortcut := p.METHODS.get((method.attr, len(arguments)))):
         return b.apply(shortcut, name, receiver, *arguments)
+    if not call.keywords and method.attr in b.program.attribute_names:
+        return b.apply(p.CALL_OWN_METHOD, name, receiver, *arguments)
     b.program.note_method(b.module, method)
     return b.apply(p.CALL_METHOD, name, _keyword_names(b, call), receiver, *arguments)
 

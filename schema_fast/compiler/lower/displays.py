@@ -88,9 +88,9 @@ def _row_copy(b: Builder, node: ast.ListComp | ast.GeneratorExp) -> str | None:
 def collect_list(node: ast.ListComp | ast.GeneratorExp, b: Builder) -> Operand:
     if how := _row_copy(b, node):
         return b.apply(p.COPY_ROWS, Immediate(f"RowCopy::{how}"), b.value(node.generators[0].iter))
-    result = b.apply(p.EMPTY_LIST)
-    comprehend_all(b, node, lambda: b.do(p.PUSH, result, b.value(node.elt)))
-    return result
+    result = b.apply(p.START_LIST)
+    comprehend_all(b, node, lambda: b.do(p.COLLECT, result, b.value(node.elt)))
+    return b.apply(p.FINISH_LIST, result)
 
 
 lower_expression.register(ast.ListComp, collect_list)

@@ -171,3 +171,11 @@ def case_a_tuple_is_immutable():
         pair[0] += [2]
     except TypeError:
         return pair
+
+
+def case_comprehensions_that_outgrow_and_widen():
+    return [
+        [i if i != odd else None for i in range(size)]
+        for size in (0, 3, 64, 65, 300)
+        for odd in (-1, 0, 8, 64)
+    ]

@@ -201,3 +201,16 @@ def case_no_such_member():
 
 def case_assigning_to_a_named_tuple_falls_back():
     return attempt(setattr, Pair(1), "x", 1)
+
+
+def case_one_line_reads_fields_of_several_classes():
+    return [(each.x, each.y) for each in (XY(1, 2), YX(3, 4), XY(5, 6), Loose(7, 8), YX(9, 0))]
+
+
+XY, YX = namedtuple("XY", "x y"), namedtuple("YX", "y x")
+
+
+@dataclass
+class Loose:
+    y: int
+    x: int
