@@ -1,5 +1,6 @@
 PYTHON ?= python3
 EXAMPLES ?= 100
+BENCHES ?= benches
 UV := build/uv/bin/uv
 BIN := .venv/bin
 CXX_SOURCES := $(shell find csrc -name '*.h' -o -name '*.cpp')
@@ -13,7 +14,8 @@ test: setup
 	$(BIN)/pytest -n auto
 
 bench: setup
-	$(BIN)/pytest benches --benchmark-columns=median --benchmark-sort=name
+	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra bench
+	$(BIN)/pytest $(BENCHES) -ra --benchmark-columns=median --benchmark-sort=name
 
 # The sanitized runtime gets an environment of its own.
 fuzz: | $(UV)

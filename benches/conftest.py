@@ -1,8 +1,11 @@
-"""Prints the figures that the benchmarks work out, after pytest-benchmark's own tables."""
+"""Prints the figures that the benchmarks work out, then the targets, after pytest-benchmark's own tables."""
 
 import pytest
 
+from benches.targets import Target, markdown_table
+
 _LINES = pytest.StashKey[list[str]]()
+_TARGETS = pytest.StashKey[list[Target]]()
 
 
 @pytest.fixture
@@ -10,7 +13,26 @@ def report(request):
     return request.config.stash.setdefault(_LINES, []).append
 
 
+@pytest.fixture
+def target(request):
+    """`target("What", measured, at_least=100)` adds a row to the table, and fails the test on a miss."""
+
+    def check(what, measured, **goal):
+        row = Target(what, measured, **goal)
+        request.config.stash.setdefault(_TARGETS, []).append(row)
+        if not row.is_met:
+            pytest.fail("{}: the target is {}, and it measured {}".format(*row.cells()), pytrace=False)
+
+    return check
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter, config):
-    terminalreporter.section("figures")
-    for line in config.stash.get(_LINES, []):
-        terminalreporter.line(line)
+    yield
+    for title, lines in [
+        ("figures", config.stash.get(_LINES, [])),
+        ("targets", markdown_table(config.stash.get(_TARGETS, []))),
+    ]:
+        terminalreporter.section(title)
+        for line in lines:
+            terminalreporter.line(line)

@@ -4,24 +4,22 @@ import statistics
 
 import pytest
 
+from benches.completeness import skip_unless_measured
 from schema_fast.compiler.cache import Build
 from tests.support.corpus import GAMES
 
-MEDIAN_SECONDS, WORST_SECONDS = 2, 8
-seconds = []
+seconds = {}
 
 
 @pytest.mark.benchmark(group="cold build")
-@pytest.mark.parametrize("game", GAMES.values(), ids=str)
-def test_build(benchmark, game, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", GAMES)
+def test_build(benchmark, name, tmp_path, monkeypatch):
     monkeypatch.setenv("SCHEMA_FAST_CACHE", str(tmp_path))
-    benchmark.pedantic(lambda: Build(game.model.read_text()).wait(), rounds=1)
-    seconds.append(benchmark.stats["median"])
-    assert seconds[-1] <= WORST_SECONDS
+    benchmark.pedantic(lambda: Build(GAMES[name].model.read_text()).wait(), rounds=1)
+    seconds[name] = benchmark.stats["median"]
 
 
-def test_median_build(report):
-    if len(seconds) < len(GAMES):
-        pytest.skip("not all of the builds were run")
-    report(f"cold build: {statistics.median(seconds):.1f} s at the median, {max(seconds):.1f} s at worst")
-    assert statistics.median(seconds) <= MEDIAN_SECONDS
+@pytest.mark.parametrize(("which", "choose", "most"), [("median", statistics.median, 2), ("worst", max, 8)])
+def test_build_time(target, which, choose, most):
+    skip_unless_measured(seconds, GAMES)
+    target(f"Cold build, {which} model", choose(seconds.values()), at_most=most, unit=" s")

@@ -1,0 +1,6 @@
+"""Where the benchmarks run from, and keep what they make."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+BUILD = ROOT / "build" / "bench"
