@@ -29,10 +29,9 @@ def target(request):
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter, config):
     yield
-    for title, lines in [
-        ("figures", config.stash.get(_LINES, [])),
-        ("targets", markdown_table(config.stash.get(_TARGETS, []))),
-    ]:
-        terminalreporter.section(title)
-        for line in lines:
-            terminalreporter.line(line)
+    if lines := config.stash.get(_LINES, []):
+        terminalreporter.section("figures")
+        terminalreporter.line("\n".join(lines))
+    if targets := config.stash.get(_TARGETS, []):
+        terminalreporter.section("targets")
+        terminalreporter.line("\n".join(markdown_table(targets)))
