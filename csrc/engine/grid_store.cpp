@@ -22,7 +22,7 @@ Bands GridStore::add(const sf_prediction& prediction, uint64_t changed, const Op
   Bands bands = parent.bands;
   while (changed) {
     size_t band = std::countr_zero(changed) / 8;
-    bands[band] = bands_.add(rows[band]);
+    bands[band] = bands_[band].add(rows[band]);
     changed &= ~(uint64_t{0xff} << band * 8);
   }
   return bands;
@@ -35,7 +35,7 @@ SF_VECTORISED static void unpack_band(const Interned<PackedRow>& stored, const E
 void GridStore::open(const Bands& bands, OpenGrid& into) const {
   for (size_t band = 0; band < 8; ++band) {
     if (bands[band] == into.bands[band]) continue;
-    const Eight& rows = bands_[bands[band]];
+    const Eight& rows = bands_[band][bands[band]];
     unpack_band(rows_, rows, &into.cells[band * 8 * SF_SIDE]);
     into.rows[band] = rows;
   }

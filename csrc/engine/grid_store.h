@@ -63,7 +63,7 @@ class GridStore {
 
  private:
   Interned<PackedRow> rows_;
-  Interned<Eight> bands_;
+  std::array<Interned<Eight>, 8> bands_;  // One for each place in the grid, which keeps their ids short.
 };
 
 }  // namespace sf

@@ -31,7 +31,13 @@ const char* NativeModel::load_globals() {
 
 SF_INLINE sf_status NativeModel::run(const Request& request, Answer& answer) {
   const EntryPoint& entry = entries_[static_cast<size_t>(request.entry)];
-  Value state = thaw(unpack_state(request.state));
+  Prelude& prelude = heap.memo.prelude;
+  bool may_resume = request.is_exploring && is_worth_remembering(prelude.site);
+  Value state = may_resume ? prelude.resume(request.state, heap.memo.grid_number()) : Value();
+  if (!state) {
+    state = thaw(unpack_state(request.state));
+    if (may_resume) prelude.start(state);
+  }
   auto [id, x, y] = request.action;
   Value arguments[] = {state, thaw_grid(request.grid), small_int(id), point_value(x), point_value(y)};
   Items given{arguments, request.entry == Entry::Step ? 5u : 2u};

@@ -174,7 +174,21 @@ bool identical(Value a, Value b) {
   return false;
 }
 
+static bool contains_any(Value container, Value item);
+
+// The short sequences that pixels are tested against need none of the general case's set-up.
 bool contains_slowly(Value container, Value item) {
+  if (container.is_pair() && item.is_plain())
+    return item == first_of(container) || item == second_of(container);
+  if (container.is(Kind::ByteList) && item.is_byte() && container.object()->size <= 8) {
+    const uint8_t* bytes = container.as<List>()->bytes;
+    return std::find(bytes, bytes + container.object()->size, item.integer()) !=
+           bytes + container.object()->size;
+  }
+  return contains_any(container, item);
+}
+
+__attribute__((noinline)) static bool contains_any(Value container, Value item) {
   if (container.is(Kind::Tuple) && container.object()->cls == kTuple) {
     spend(container.object()->size);
     for (Value each : tuple_items(container)) {

@@ -21,7 +21,8 @@ struct Context {
   int32_t depth;
   int32_t line;
   Heap* heap;
-  bool wants_checkpoint;
+  bool wants_checkpoint, wants_prelude;
+  const Value* resumed;  // The variables of the prelude, if this step is to skip it.
 };
 
 SF_API extern __thread Context context __attribute__((tls_model("initial-exec")));

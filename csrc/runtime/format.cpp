@@ -89,6 +89,14 @@ std::string formatted(Value value, std::string_view spec) {
   return text.insert(0, before, fill).append(padding - before, fill);
 }
 
+template <bool is_percent, class Format>
+Value remembering_colours(Value value, Value format, Format format_afresh) {
+  if (!value.is_byte() || value.integer() >= SF_COLOURS) return format_afresh();
+  auto& known = heap().formatted_colours[value.integer() * 2 + is_percent];
+  if (known.first != format) known = {format, format_afresh()};
+  return known.second;
+}
+
 Value repr(Value value) {
   std::string text;
   append_repr(text, value);
@@ -186,11 +194,13 @@ Value to_str(Value value) {
 Value format_field(Value value, int conversion, Value specification) {
   if (conversion) value = conversion == 'r' ? repr(value) : to_str(value);
   if (special_method(value, "__format__")) decline(kUnknownFormat);
-  return ascii_of(specification).empty() ? to_str(value)
-                                         : make_str(formatted(value, ascii_of(specification)));
+  return remembering_colours<false>(value, specification, [=] {
+    return ascii_of(specification).empty() ? to_str(value)
+                                           : make_str(formatted(value, ascii_of(specification)));
+  });
 }
 
-Value percent_format(Value format, Value arguments) {
+static Value interpolate(Value format, Value arguments) {
   Items values = is_tuple(kind_of(arguments)) ? items_of(arguments) : Items{&arguments, 1};
   std::string out;
   std::string_view rest = ascii_of(format);
@@ -213,6 +223,10 @@ Value percent_format(Value format, Value arguments) {
   }
   if (values.size) decline(kUnknownFormat);
   return make_str(out += rest);
+}
+
+Value percent_format(Value format, Value arguments) {
+  return remembering_colours<true>(arguments, format, [=] { return interpolate(format, arguments); });
 }
 
 }  // namespace sf

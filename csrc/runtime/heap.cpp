@@ -33,10 +33,21 @@ Heap::~Heap() {
 
 void Heap::begin_transition() {
   // Vector code may read a little past the last allocation.
-  context = {base, arena.end() - 128, slots.data(), memo.sites.data(), hints.data(), kFuel, 0, 0, this,
-             false};
+  context = {base,
+             arena.end() - 128,
+             slots.data(),
+             memo.sites.data(),
+             hints.data(),
+             kFuel,
+             0,
+             0,
+             this,
+             false,
+             false,
+             nullptr};
   if (commons.use_count() == 1) strings.collect_if_due();
-  if (std::exchange(string_collections, strings.collections()) != strings.collections()) memo.forget();
+  if (std::exchange(string_collections, strings.collections()) != strings.collections())
+    memo.forget(), formatted_colours = {};
   if (set_cache.is_full()) set_cache.clear(), memo.forget();
   memo.begin_transition();
   aliases.clear();

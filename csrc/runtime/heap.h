@@ -72,6 +72,8 @@ struct Heap {
   std::array<Value, 128> characters{};
   std::vector<Hint> hints;
   RowTemplate row_template;
+  // Grids are often turned into text cell by cell: the last format used on each colour, and what it gave.
+  std::array<std::pair<Value, Value>, 2 * SF_COLOURS> formatted_colours{};
   SetCache set_cache;
   Memo memo;
 

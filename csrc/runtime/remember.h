@@ -33,6 +33,17 @@ SF_INLINE bool repeats(size_t holders, T... values) {
   return is_repeat({live, sizeof...(values)}, holders);
 }
 
+// See memo/prelude.h.
+SF_API void save_prelude(Items variables);
+SF_INLINE bool wants_prelude(int32_t depth) { return context.depth == depth && context.wants_prelude; }
+SF_INLINE bool is_resumed(int32_t depth) { return context.depth == depth && context.resumed; }
+
+template <class... T>
+SF_INLINE void save_variables(T... values) {
+  Value variables[sizeof...(values) + 1] = {values...};
+  save_prelude({variables, sizeof...(values)});
+}
+
 // The entry, or all of the holder if that is not plainly a dict with such an entry.
 SF_API Value named_or_all(Value holder, Value name);
 

@@ -24,7 +24,7 @@ class SetCache {
 
   static constexpr int kIndexBits = 12;
   std::array<Entry, 1 << kIndexBits> entries_{};
-  Pages memory_{4 << 20, Pages::Use::kSome};
+  Pages memory_{2 << 20, Pages::Use::kSome};
   size_t used_ = 0;
   bool is_full_ = false;
 };

@@ -69,11 +69,13 @@ class CallGraph:
         if function.is_generator or function.captures or not isinstance(function.node, ast.FunctionDef):
             return False
         results = {s.source for s in ir.walk(function.body) if isinstance(s, ir.Return)}
-        return results != {primitives.NONE} and any(map(_is_costly, (function, *self.reachable(function))))
+        return results != {primitives.NONE} and any(
+            is_costly(f.body) for f in (function, *self.reachable(function))
+        )
 
 
-def _is_costly(function: ir.Function) -> bool:
+def is_costly(body: list[ir.Statement]) -> bool:
     return any(
         isinstance(statement, ir.Loop) or (isinstance(statement, ir.Apply) and statement.primitive in _COSTLY)
-        for statement in ir.walk(function.body)
+        for statement in ir.walk(body)
     )

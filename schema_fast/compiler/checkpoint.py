@@ -8,7 +8,7 @@ import ast
 
 from schema_fast.compiler import ir, primitives
 from schema_fast.compiler.call_graph import CallGraph
-from schema_fast.compiler.ir import Immediate, Operand, Type, Variable
+from schema_fast.compiler.ir import Immediate, Operand, Variable
 from schema_fast.compiler.variables import read_before_written
 
 
@@ -42,16 +42,11 @@ def _check(rest: list[ir.Statement], depth: int, also: list[Variable]) -> list[i
             check.append(ir.Apply(entry := Variable(), primitives.NAMED_OR_ALL, [value, name]))
             shown.append(entry)
     check += _return_if(primitives.REPEATS, [Immediate(str(len(holders))), *shown, *holders])
-    is_wanted = Variable(type=Type.BOOL)
-    return [
-        ir.Apply(is_wanted, primitives.WANTS_CHECKPOINT, [Immediate(str(depth))]),
-        ir.If(is_wanted, check),
-    ]
+    return ir.when(primitives.WANTS_CHECKPOINT, [Immediate(str(depth))], check)
 
 
 def _return_if(test: ir.Primitive, operands: list[Operand]) -> list[ir.Statement]:
-    holds = Variable(type=Type.BOOL)
-    return [ir.Apply(holds, test, operands), ir.If(holds, [ir.Return(primitives.ABSENT)])]
+    return ir.when(test, operands, [ir.Return(primitives.ABSENT)])
 
 
 def _earliest_like(function: ir.Function, start: int) -> int:

@@ -174,3 +174,8 @@ def walk(body: list[Statement]) -> Iterator[Statement]:
             yield from walk(statement.body)
         if isinstance(statement, If):
             yield from walk(statement.orelse)
+
+
+def when(test: Primitive, operands: list[Operand], body: list[Statement]) -> list[Statement]:
+    holds = Variable(type=Type.BOOL)
+    return [Apply(holds, test, operands), If(holds, body)]

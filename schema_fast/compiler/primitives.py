@@ -28,6 +28,9 @@ DECLINE = Primitive("decline({0})", None, returns=False)
 BOUND, DEFINED = _call("bound"), _call("defined")
 STORE_GLOBAL = Primitive("store_global(&{0}, {1})", None)
 WANTS_CHECKPOINT, REPEATS = _call("wants_checkpoint", Type.BOOL), _call("repeats", Type.BOOL)
+WANTS_PRELUDE, SAVE_PRELUDE = _call("wants_prelude", Type.BOOL), _call("save_variables", None)
+IS_RESUMED = _call("is_resumed", Type.BOOL)
+RESUMED = Primitive("{result}(context.resumed[{0}].bits)", keeps_ints=True)
 IS_ABSENT = Primitive("!{0}", Type.BOOL)
 
 # Numbers. A shift or a power of small ints is often a large one, so those are not typed as ints.

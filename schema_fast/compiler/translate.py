@@ -12,6 +12,7 @@ from schema_fast.compiler.inference import infer_ints
 from schema_fast.compiler.lower import lower_function
 from schema_fast.compiler.manifest import MODEL, Compiled, Manifest, Obstacle, Place
 from schema_fast.compiler.module import Module
+from schema_fast.compiler.prelude import add_prelude
 from schema_fast.compiler.program import Program
 from schema_fast.compiler.variables import find_captures, find_unbound_reads
 
@@ -28,7 +29,11 @@ def translate(source: str) -> tuple[str, Manifest]:
         find_unbound_reads(function)
     blocked_by = _unavoidable_obstacle(program)
     graph, stepper = CallGraph(functions), _stepper(program)
-    checked = stepper and add_checkpoint(stepper, graph)
+    checked = None
+    if stepper:
+        firsts = [stepper.body[index] for index in stepper.starts.values() if index < len(stepper.body)]
+        checked = add_checkpoint(stepper, graph)
+        add_prelude(stepper, firsts, graph)
     infer_ints(functions)
     helpers = [f for f in functions if f not in (stepper, checked) and program.modules[f] is program.model]
     for site, function in enumerate(filter(graph.may_remember, helpers)):

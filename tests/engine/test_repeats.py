@@ -1,4 +1,4 @@
-"""A step is cut short only if all that the rest of it reads has been seen before."""
+"""A search skips the parts of a step that it has done before, and only those."""
 
 import textwrap
 
@@ -103,6 +103,31 @@ MODELS = {
     def predict(state, grid, action, x, y):
         s = advance(state, action)
         return draw(s["n"]), {}, s
+    """,
+    "the board is read and wiped before the action is": """
+    def predict(state, grid, action, x, y):
+        g = [row[:] for row in grid]
+        marks = [(i, j) for j in range(64) for i in range(64) if g[j][i]] or [(0, 0)]
+        seen = state.setdefault("seen", set())
+        total = 0
+        def wipe(i, j):
+            nonlocal total
+            g[j][i], total = 0, total + i
+        for mark in marks:
+            wipe(*mark)
+        rest = (n for n in range(1, 9))
+        next(rest)
+        i, j = marks.pop()
+        seen.add(action * next(rest) % 4)
+        wipe(action, 9)
+        g[j][(total + len(marks)) % 7] = len(seen)
+        return g, {}
+    """,
+    "the action is only passed on": """
+    def predict(state, grid, *action):
+        base = draw(state.get("n", 0))
+        base[0][0] = action[0]
+        return base, {}, {"n": state.get("n", 0) + action[0]}
     """,
     "drawing fails": """
     def predict(state, grid, action, x, y):

@@ -1,42 +1,14 @@
 #include "memo.h"
 
-#include <algorithm>
-#include <chrono>
-
+#include "ledger.h"
 #include "runtime/containers.h"
 
 namespace sf {
 namespace {
 
-// What a function may lose before it is left alone, and the most that it may save up.
-constexpr int64_t kAllowance = 30'000, kMostCredit = 3'000'000;
-constexpr int64_t kMostSkips = 1 << 20;
+constexpr size_t kMostRoom = 2 << 20;
 // Deeper down, a copy might stand in for a call that would have hit CPython's recursion limit.
 constexpr int32_t kDeepestCall = 40;
-
-int64_t cycles() {
-#if defined(__x86_64__)
-  return __builtin_ia32_rdtsc();
-#else
-  return 3 * std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-#endif
-}
-
-void account(MemoSite& site, int64_t gain) {
-  site.credit = std::min(site.credit + gain, kMostCredit);
-  if (site.credit == kMostCredit) site.next_skips = 0;
-  if (site.credit >= -kAllowance) return;
-  site.skips = site.next_skips = std::clamp<int64_t>(site.next_skips * 8, 128, kMostSkips);
-  site.credit = 0;
-}
-
-// One slow call, as the first often is, should not earn much.
-void learn_cost(MemoSite& site, int64_t cost) {
-  site.cost = site.cost ? std::min(cost, (site.cost * 7 + cost) / 8) : cost;
-}
-
-// For a call that cannot be remembered at all.
-void give_up(MemoSite& site) { account(site, -kAllowance / 4); }
 
 bool same_words(Items a, Items b) {
   return a.size == b.size && !std::memcmp(a.at, b.at, a.size * sizeof(Value));
@@ -120,7 +92,8 @@ void Memo::finish_step() {
 }
 
 uint64_t Memo::grid_number() {
-  if (!std::exchange(is_grid_checked_, true) && std::memcmp(numbered_grid_.data(), grid_, SF_CELLS)) {
+  if (!std::exchange(is_grid_checked_, true) &&
+      (std::exchange(numbered_at_, grid_) != grid_ || std::memcmp(numbered_grid_.data(), grid_, SF_CELLS))) {
     std::copy_n(grid_, SF_CELLS, numbered_grid_.begin());
     ++grid_number_;
   }
@@ -141,7 +114,7 @@ void* Memo::allocate(size_t bytes) {
 // It starts small enough to stay in cache, and grows while it keeps being of use.
 void Memo::begin_transition() {
   if (!is_full_) return;
-  if (std::exchange(hits_, 0) && room_ < memory_.size() / 2) {
+  if (std::exchange(hits_, 0) && room_ < kMostRoom) {
     room_ *= 2;
     is_full_ = false;
   } else {
@@ -151,6 +124,7 @@ void Memo::begin_transition() {
 
 void Memo::forget() {
   repeats_.forget();
+  prelude.forget();
   if (used_ != pinned_) std::ranges::fill(index_, nullptr);
   used_ = pinned_;
   is_full_ = pinned_ + room_ / 2 > memory_.size();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernel.h"
+#include "prelude.h"
 #include "repeats.h"
 #include "support/hash.h"
 
@@ -82,12 +83,14 @@ class Memo {
   // Nothing points here any more.
   void reset();
 
+  uint64_t grid_number();
   // Declines when full.
   void* allocate(size_t bytes);
   bool holds(const void* address) const { return memory_.holds(address); }
   bool is_grid(const void* address) const { return address >= grid_ && address < grid_ + SF_CELLS; }
 
   std::vector<MemoSite> sites;
+  Prelude prelude;
 
  private:
   struct Entry {
@@ -97,13 +100,12 @@ class Memo {
     Blueprint result;
   };
 
-  uint64_t grid_number();
   Value call_and_keep(MemoSite& site, Body body, Items arguments, Entry entry, uint64_t hash);
 
   static constexpr int kIndexBits = 13;
   std::vector<const Entry*> index_ = std::vector<const Entry*>(1 << kIndexBits);
   Pages memory_{8 << 20, Pages::Use::kSome};
-  size_t used_ = 0, pinned_ = 0, room_ = 1 << 20;
+  size_t used_ = 0, pinned_ = 0, room_ = 1 << 19;
   size_t hits_ = 0;
   bool is_full_ = false;
   Fingerprint fingerprint_;
@@ -115,7 +117,7 @@ class Memo {
   uint32_t noted_ = 0;
 
   // Transitions from the same grid have the same number.
-  sf_grid grid_ = nullptr;
+  sf_grid grid_ = nullptr, numbered_at_ = nullptr;
   bool is_grid_checked_ = false;
   uint64_t grid_number_ = 1;
   std::vector<uint8_t> numbered_grid_ = std::vector<uint8_t>(SF_CELLS);

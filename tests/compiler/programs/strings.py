@@ -121,3 +121,7 @@ def case_bytes_of_a_row_falls_back():
 
 def case_joining_ints_falls_back():
     return attempt(",".join, [1])
+
+
+def case_colours_in_one_format_after_another():
+    return [("%x" % v, "%d" % v, f"{v:x}", f"{v:02}", f"{v}") for v in (10, 10, 3, 16, 10, True)]
