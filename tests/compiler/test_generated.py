@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from tests.support import programs
 from tests.support.differential import compare_cases
 from tests.support.grammar import PRELUDE
+from tests.support.searching import compare_searches
 from tests.support.stepping import compare_machines
 
 EXAMPLES = int(os.environ.get("SCHEMA_FAST_FUZZ_EXAMPLES") or 0)
@@ -66,3 +67,20 @@ def test_states_across_steps():
 
     check()
     assert sum(ran_natively) >= LEAST_NATIVE_SHARE * len(ran_natively) > 0
+
+
+def test_searches():
+    ran_natively = []
+
+    @builds(1)
+    @given(programs.seeds(fresh=bool(EXAMPLES)))
+    def check(seed):
+        for machine, native, cpython in compare_searches(programs.write_machines(seed, 15)):
+            assert not any("different answers" in notice for notice in native.notices), machine.source()
+            if {native.outcome, cpython.outcome} <= {"depth", "exhausted"}:
+                counts = [(found.states, found.transitions, found.errors) for found in (native, cpython)]
+                assert counts[0] == counts[1], machine.source()
+                ran_natively.append(native.engine == "native")
+
+    check()
+    assert sum(ran_natively) >= len(ran_natively) / 2 > 0
