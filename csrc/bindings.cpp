@@ -3,8 +3,9 @@
 #include <pybind11/stl.h>
 
 #include "engine/bfs.h"
+#include "engine/grid_scanner.h"
 #include "engine/status.h"
-#include "python/model_kernel.h"
+#include "python/backtester.h"
 #include "runtime/natives.h"
 
 namespace py = pybind11;
@@ -34,9 +35,19 @@ struct type_caster<sf_action> {
 
 namespace {
 
-PackedFrame frame_from(std::string_view grid) {
+sf_grid grid_from(std::string_view grid) {
   if (grid.size() != SF_CELLS) throw py::value_error("a grid is 4,096 bytes");
-  return pack_frame(reinterpret_cast<sf_grid>(grid.data()));
+  return reinterpret_cast<sf_grid>(grid.data());
+}
+
+py::bytes as_bytes(const Cells& cells) { return {reinterpret_cast<const char*>(cells.data()), cells.size()}; }
+
+std::string_view text_in(const py::buffer_info& buffer) {
+  return {static_cast<const char*>(buffer.ptr), static_cast<size_t>(buffer.size)};
+}
+
+py::tuple as_tuple(const RecordedStep& step, const Cells& grid) {
+  return py::make_tuple(step.action, as_bytes(grid), step.level, step.flags);
 }
 
 // Turns the kernel's giving up into the error behind it.
@@ -73,12 +84,22 @@ void bind_results(py::module_& module) {
   py::class_<Predicted>(module, "Predicted")
       .def_property_readonly("grid",
                              [](const Predicted& self) -> py::object {
-                               if (!self.grid) return py::none();
-                               return py::bytes(reinterpret_cast<const char*>(self.grid->data()),
-                                                self.grid->size());
+                               return self.grid ? py::object(as_bytes(*self.grid)) : py::none();
                              })
       .def_readonly("flags", &Predicted::flags)
       .def_readonly("error", &Predicted::error);
+  py::class_<Detail>(module, "Detail")
+      .def_readonly("index", &Detail::index)
+      .def_readonly("level", &Detail::level)
+      .def_readonly("predicted", &Detail::predicted)
+      .def_property_readonly("step", [](const Detail& self) { return as_tuple(self.step, self.grid); });
+  py::class_<Tally>(module, "Tally")
+      .def_readonly("native_steps", &Tally::native_steps)
+      .def_readonly("fallbacks", &Tally::fallbacks)
+      .def_readonly("reasons", &Tally::reasons)
+      .def_readonly("refuted", &Tally::refuted)
+      .def_readonly("checking_seconds", &Tally::checking_seconds)
+      .def_readonly("entering_seconds", &Tally::entering_seconds);
   py::class_<Backtest>(module, "Backtest")
       .def_readonly("transitions", &Backtest::transitions)
       .def_readonly("mismatches", &Backtest::mismatches)
@@ -97,6 +118,33 @@ void bind_results(py::module_& module) {
       .def_readonly("first_error", &Search::first_error);
 }
 
+void bind_traces(py::module_& module) {
+  py::class_<TraceWriter>(module, "Trace", py::buffer_protocol())
+      .def(py::init([](std::string_view grid, int32_t level) { return TraceWriter(grid_from(grid), level); }))
+      .def("append", [](TraceWriter& self, sf_action action, std::string_view grid, int32_t level,
+                        uint16_t flags) { self.append(action, grid_from(grid), level, flags); })
+      .def_buffer([](TraceWriter& self) {
+        return py::buffer_info(reinterpret_cast<const uint8_t*>(self.bytes().data()), self.bytes().size());
+      });
+  module.def("records", [](const py::buffer& trace) {
+    py::buffer_info buffer = trace.request();
+    TraceReader reader(text_in(buffer));
+    py::list records;
+    do records.append(as_tuple(reader.step(), reader.after()));
+    while (reader.next());
+    return records;
+  });
+  py::class_<GridScanner>(module, "GridScanner")
+      .def(py::init())
+      .def("cut", [](GridScanner& self, const py::bytes& line) -> py::tuple {
+        std::string_view text = line;
+        std::optional<std::string_view> grid = self.scan(text);
+        if (!grid) return py::make_tuple(line, py::none());
+        std::string rest(text.begin(), grid->begin() + 1);
+        return py::make_tuple(py::bytes(rest.append(grid->end() - 1, text.end())), as_bytes(self.cells()));
+      });
+}
+
 struct BoundBfs {
   ModelKernel& kernel;
   Bfs bfs;
@@ -107,38 +155,29 @@ struct BoundBfs {
 PYBIND11_MODULE(_core, module) {
   bind_runtime(module);
   bind_results(module);
+  bind_traces(module);
 
-  py::class_<Trace>(module, "Trace")
-      .def(
-          py::init([](std::string_view grid, int32_t level) { return Trace{level, {}, {frame_from(grid)}}; }))
-      .def("append", [](Trace& self, sf_action action, std::string_view grid, int32_t level, uint32_t flags) {
-        self.frames.push_back(frame_from(grid));
-        self.steps.push_back({action, level, flags});
-      });
+  py::class_<Backtester>(module, "Backtester")
+      .def(py::init<py::object, bool>())
+      .def("run", [](Backtester& self, const py::buffer& trace,
+                     bool has_details) { return self.run(text_in(trace.request()), has_details); })
+      .def_readonly("tally", &Backtester::tally);
 
-  py::class_<ModelKernel>(module, "Kernel")
+  py::class_<ModelKernel, Tally>(module, "Kernel", py::multiple_inheritance())
       .def(py::init<py::object, bool>(), py::arg("linker"), py::arg("is_checked") = true)
       .def("state_of",
            [](ModelKernel& self, const Predicted& predicted) { return self.fetch_state(predicted.state); })
-      .def("backtest",
-           [](ModelKernel& self, const Trace& trace) {
-             return with_kernel(self, [&] { return backtest(self.interface(), trace); });
-           })
       .def("position_after",
-           [](ModelKernel& self, const Trace& trace) {
-             return with_kernel(self, [&] { return position_after(self.interface(), trace); });
+           [](ModelKernel& self, const py::buffer& trace) {
+             return with_kernel(self,
+                                [&] { return position_after(self.interface(), text_in(trace.request())); });
            })
       .def("simulate",
            [](ModelKernel& self, const Position& start, const std::vector<sf_action>& actions) {
              return with_kernel(self, [&] { return simulate(self.interface(), start, actions); });
            })
       .def("start_branching", &ModelKernel::start_branching)
-      .def("written_global", &ModelKernel::written_global)
-      .def_readonly("native_steps", &ModelKernel::native_steps)
-      .def_readonly("fallbacks", &ModelKernel::fallbacks)
-      .def_readonly("reasons", &ModelKernel::reasons)
-      .def_readonly("checking_seconds", &ModelKernel::checking_seconds)
-      .def_readonly("entering_seconds", &ModelKernel::entering_seconds);
+      .def("written_global", &ModelKernel::written_global);
 
   py::class_<BoundBfs>(module, "Bfs")
       .def(py::init([](ModelKernel& kernel, const Position& start,

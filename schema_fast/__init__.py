@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from schema_fast.agents.play import play as play
     from schema_fast.api import backtest as backtest
+    from schema_fast.api import backtest_many as backtest_many
     from schema_fast.api import compile_model as compile_model
     from schema_fast.api import search as search
     from schema_fast.core.actions import Action as Action
@@ -24,6 +25,7 @@ _HOMES = {
     "SearchOptions": "engine.results",
     "WorldModel": "engine.model",
     "backtest": "api",
+    "backtest_many": "api",
     "compile_model": "api",
     "parse_actions": "core.actions",
     "play": "agents.play",

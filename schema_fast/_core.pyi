@@ -1,6 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Buffer, Callable, Sequence
 
 type _Action = tuple[int, int | None, int | None]
+type _Record = tuple[_Action, bytes, int, int]
 
 CODE_SIZE: int
 
@@ -13,6 +14,12 @@ def builtin_classes() -> list[str]: ...
 class Trace:
     def __init__(self, grid: bytes, level: int, /) -> None: ...
     def append(self, action: _Action, grid: bytes, level: int, flags: int, /) -> None: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+def records(trace: Buffer, /) -> list[_Record]: ...
+
+class GridScanner:
+    def cut(self, line: bytes, /) -> tuple[bytes, bytes | None]: ...
 
 class Position: ...
 
@@ -21,10 +28,16 @@ class Predicted:
     flags: int
     error: str
 
+class Detail:
+    index: int
+    level: int
+    predicted: Predicted
+    step: _Record
+
 class Backtest:
     transitions: int
     mismatches: list[int]
-    details: list[tuple[int, Predicted]]
+    details: list[Detail]
     win_condition_mismatches: list[int]
     stopped_early: bool
 
@@ -39,16 +52,23 @@ class Search:
     errors: int
     first_error: str | None
 
-class Kernel:
+class Tally:
     native_steps: int
     fallbacks: int
     reasons: dict[tuple[int, str], int]
     checking_seconds: float
     entering_seconds: float
+    refuted: str
+
+class Backtester:
+    tally: Tally
+    def __init__(self, link: Callable[[], object], is_self_contained: bool, /) -> None: ...
+    def run(self, trace: Buffer, has_details: bool, /) -> Backtest: ...
+
+class Kernel(Tally):
     def __init__(self, linker: object, is_checked: bool = True) -> None: ...
     def state_of(self, predicted: Predicted, /) -> object: ...
-    def backtest(self, trace: Trace, /) -> Backtest: ...
-    def position_after(self, trace: Trace, /) -> Position: ...
+    def position_after(self, trace: Buffer, /) -> Position: ...
     def simulate(self, start: Position, actions: Sequence[_Action], /) -> list[Predicted]: ...
     def start_branching(self) -> None: ...
     def written_global(self) -> int | str | None: ...

@@ -1,20 +1,41 @@
 """One call for each job. To run several jobs on one model, keep a WorldModel open."""
 
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
-from schema_fast.core.events import read_trace
+from schema_fast.core.errors import InputError
+from schema_fast.core.events import read_packed, read_trace
+from schema_fast.core.log_files import logs_at
+from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
-from schema_fast.engine.model import WorldModel
-from schema_fast.engine.results import Backtest, Compilation, EngineChoice, Search, SearchOptions
-
-
-def _as_trace(trace: Trace | Path | str) -> Trace:
-    return trace if isinstance(trace, Trace) else read_trace(trace)
+from schema_fast.engine.bulk import backtest_all
+from schema_fast.engine.model import WorldModel, check_engine
+from schema_fast.engine.results import Backtest, Compilation, EngineChoice, Pairing, Search, SearchOptions
 
 
 def backtest(model: Path | str, trace: Trace | Path | str, *, engine: EngineChoice = "auto") -> Backtest:
     with WorldModel.from_file(model, engine=engine) as loaded:
-        return loaded.backtest(_as_trace(trace))
+        return loaded.backtest(trace if isinstance(trace, Trace) else read_packed(Path(trace)))
+
+
+def backtest_many(
+    models: Iterable[Path | str],
+    traces: Iterable[Path | str],
+    *,
+    engine: EngineChoice = "auto",
+    threads: int | None = None,
+) -> Generator[Pairing]:
+    """Every model on every trace, model by model, as ordered. A folder stands for the traces under it.
+
+    The work goes on as the results are taken, and stops when the generator is closed.
+    """
+    check_engine(engine)
+    if isinstance(models, str | Path) or isinstance(traces, str | Path):
+        raise InputError(
+            "backtest_many takes a list of models and a list of traces, even if it is a list of one"
+        )
+    logs = [log for trace in traces for log in logs_at(Path(trace))]
+    return backtest_all(list(map(Path, models)), logs, engine, thread_count(threads))
 
 
 def search(
@@ -25,7 +46,7 @@ def search(
     engine: EngineChoice = "auto",
 ) -> Search:
     with WorldModel.from_file(model, engine=engine) as loaded:
-        return loaded.search(_as_trace(trace), options)
+        return loaded.search(trace if isinstance(trace, Trace) else read_trace(trace), options)
 
 
 def compile_model(model: Path | str) -> Compilation:

@@ -13,36 +13,30 @@ constexpr size_t kMostDetails = 60;
 // Walks a trace. Each step starts from the recorded grid, with the model's own state threaded through.
 class Replay {
  public:
-  Replay(const sf_kernel& kernel, const Trace& trace)
-      : kernel_(kernel), trace_(trace), level_(trace.opening_level) {
-    unpack_frame(trace.frames[0], after_->data());
-  }
+  Replay(const sf_kernel& kernel, std::string_view trace)
+      : kernel_(kernel), trace_(trace), level_(trace_.step().level), entry_(trace_.after()) {}
 
-  // Calls `judge(index)` for each step but the RESETs. False if time-outs cut the walk short.
+  // Calls `judge(index, step)` for each step but the RESETs. False if time-outs cut the walk short.
   template <class Judge>
   bool run(Judge judge) {
-    for (size_t index = 0; index < trace_.steps.size(); ++index) {
+    for (size_t index = 0; trace_.next(); ++index) {
       if (time_outs_ == kMostTimeOuts) return false;
-      const RecordedStep& step = trace_.steps[index];
-      std::swap(before_, after_);
-      unpack_frame(trace_.frames[index + 1], after_->data());
+      const RecordedStep& step = trace_.step();
       if (step.action.id == SF_RESET) {
         entered_.reset();
       } else {
         predict(step.action);
-        judge(index);
+        judge(index, step);
       }
-      if (step.level != level_) level_ = step.level, entry_ = index + 1;
+      if (step.level != level_) level_ = step.level, entry_ = trace_.after();
     }
     return true;
   }
 
   sf_status enter_if_needed() {
     if (entered_ == level_) return SF_OK;
-    Cells entry;
-    unpack_frame(trace_.frames[entry_], entry.data());
     sf_state state{};
-    sf_status status = unless_aborted(kernel_.enter(kernel_.self, level_, entry.data(), &state));
+    sf_status status = unless_aborted(kernel_.enter(kernel_.self, level_, entry_.data(), &state));
     if (status == SF_OK) state_ = state;
     entered_ = status == SF_OK ? std::optional(level_) : std::nullopt;
     return status;
@@ -63,11 +57,13 @@ class Replay {
   bool misjudges_win() {
     int wins = 0;
     if (!entered_) return false;
-    return count(kernel_.is_win_condition(kernel_.self, state_, after_->data(), &wins)) != SF_OK || wins;
+    return count(kernel_.is_win_condition(kernel_.self, state_, trace_.after().data(), &wins)) != SF_OK ||
+           wins;
   }
 
+  const Cells& grid() const { return trace_.after(); }
   int32_t level() const { return level_; }
-  Position position() const { return {*after_, state_}; }
+  Position position() const { return {trace_.after(), state_}; }
 
  private:
   bool is_valid() const { return status_ == SF_OK && difference_.has_only_colours; }
@@ -79,18 +75,17 @@ class Replay {
 
   void predict(sf_action action) {
     status_ = enter_if_needed();
-    if (status_ == SF_OK) status_ = kernel_.step(kernel_.self, state_, before_->data(), action, &prediction_);
+    if (status_ == SF_OK)
+      status_ = kernel_.step(kernel_.self, state_, trace_.before().data(), action, &prediction_);
     if (count(status_) != SF_OK) return;
-    difference_ = compare_rows(prediction_, after_->data());
+    difference_ = compare_rows(prediction_, trace_.after().data());
     if (is_valid()) state_ = prediction_.state;
   }
 
   const sf_kernel& kernel_;
-  const Trace& trace_;
-  alignas(64) Cells buffers_[2];
-  Cells *before_ = &buffers_[0], *after_ = &buffers_[1];
+  TraceReader trace_;
   int32_t level_;
-  size_t entry_ = 0;
+  Cells entry_;
   std::optional<int32_t> entered_;
   State state_;
   sf_status status_ = SF_OK;
@@ -101,17 +96,17 @@ class Replay {
 
 }  // namespace
 
-Backtest backtest(const sf_kernel& kernel, const Trace& trace) {
+Backtest backtest(const sf_kernel& kernel, std::string_view trace, bool has_details) {
   Backtest result;
   Replay replay(kernel, trace);
   std::map<int32_t, int> details_in;
-  result.stopped_early = !replay.run([&](size_t index) {
-    const RecordedStep& step = trace.steps[index];
+  result.stopped_early = !replay.run([&](size_t index, const RecordedStep& step) {
     ++result.transitions;
     if (!replay.holds(step)) {
       result.mismatches.push_back(index);
-      if (details_in[replay.level()]++ < kDetailsPerLevel && result.details.size() < kMostDetails) {
-        result.details.emplace_back(index, replay.predicted());
+      if (has_details && details_in[replay.level()]++ < kDetailsPerLevel &&
+          result.details.size() < kMostDetails) {
+        result.details.push_back({index, replay.level(), replay.predicted(), step, replay.grid()});
       }
     }
     if (kernel.is_win_condition && !clears(step.flags) && replay.misjudges_win()) {
@@ -121,9 +116,9 @@ Backtest backtest(const sf_kernel& kernel, const Trace& trace) {
   return result;
 }
 
-Position position_after(const sf_kernel& kernel, const Trace& trace) {
+Position position_after(const sf_kernel& kernel, std::string_view trace) {
   Replay replay(kernel, trace);
-  if (!replay.run([](size_t) {}))
+  if (!replay.run([](size_t, const RecordedStep&) {}))
     throw ModelFailed("the model keeps timing out on the trace, as a backtest will show");
   require(kernel, replay.enter_if_needed());
   return replay.position();

@@ -5,23 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "frames.h"
 #include "state.h"
+#include "trace.h"
 
 namespace sf {
-
-struct RecordedStep {
-  sf_action action;
-  int32_t level;  // After the action.
-  uint32_t flags;
-};
-
-// `frames` starts with the opening grid, so it is one longer than `steps`.
-struct Trace {
-  int32_t opening_level;
-  std::vector<RecordedStep> steps;
-  std::vector<PackedFrame> frames;
-};
 
 // A grid with the model's hidden state.
 struct Position {
@@ -37,18 +24,27 @@ struct Predicted {
   State state{};
 };
 
+// A mismatch, with the level that it was played in and what was recorded of it.
+struct Detail {
+  size_t index;
+  int32_t level;
+  Predicted predicted;
+  RecordedStep step;
+  Cells grid;
+};
+
 struct Backtest {
   size_t transitions = 0;
   std::vector<size_t> mismatches;
-  std::vector<std::pair<size_t, Predicted>> details;  // For the first few mismatches of each level.
+  std::vector<Detail> details;  // For the first few mismatches of each level.
   std::vector<size_t> win_condition_mismatches;
   bool stopped_early = false;
 };
 
-Backtest backtest(const sf_kernel& kernel, const Trace& trace);
+Backtest backtest(const sf_kernel& kernel, std::string_view trace, bool has_details);
 
 // Where the trace ends, with the state that a backtest would have there.
-Position position_after(const sf_kernel& kernel, const Trace& trace);
+Position position_after(const sf_kernel& kernel, std::string_view trace);
 
 // Feeds each predicted grid to the next step. Stops after an error, a death or the level's end.
 std::vector<Predicted> simulate(const sf_kernel& kernel, Position position,

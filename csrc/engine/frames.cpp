@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "support/vectorised.h"
-
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif
@@ -41,16 +39,6 @@ __attribute__((target("avx2"))) Difference compare_with_avx2(const sf_prediction
 #endif
 
 }  // namespace
-
-PackedFrame pack_frame(sf_grid grid) {
-  PackedFrame frame;
-  for (size_t y = 0; y < SF_SIDE; ++y) frame[y] = pack_row(grid + y * SF_SIDE);
-  return frame;
-}
-
-SF_VECTORISED void unpack_frame(const PackedFrame& frame, uint8_t* cells) {
-  for (size_t y = 0; y < SF_SIDE; ++y) unpack_row(frame[y], cells + y * SF_SIDE);
-}
 
 Difference compare_rows(const sf_prediction& prediction, sf_grid grid) {
 #if defined(__x86_64__)

@@ -16,8 +16,6 @@ struct PackedRow {
   bool operator==(const PackedRow&) const = default;
 };
 
-using PackedFrame = std::array<PackedRow, SF_SIDE>;
-
 using HalfRow = uint64_t __attribute__((vector_size(SF_SIDE / 2), aligned(1), may_alias));
 
 constexpr uint64_t kLowNibbles = 0x0f0f0f0f0f0f0f0f;
@@ -35,9 +33,6 @@ inline void unpack_row(const PackedRow& row, uint8_t* cells) {
   halves(cells)[0] = *halves(&row) & kLowNibbles;
   halves(cells)[1] = *halves(&row) >> 4 & kLowNibbles;
 }
-
-PackedFrame pack_frame(sf_grid grid);
-void unpack_frame(const PackedFrame& frame, uint8_t* cells);
 
 struct Difference {
   uint64_t rows;  // Bit y is set if row y differs.

@@ -1,7 +1,5 @@
 #include "model_kernel.h"
 
-#include <chrono>
-
 #include "engine/status.h"
 
 namespace sf {
@@ -14,18 +12,6 @@ constexpr size_t kLeastStepsPerFallback = 16;
 constexpr size_t kMostTermBytes = 64 << 20;
 
 int64_t hash_as_cpython(const void* bytes, int64_t size) { return PyHash_GetFuncDef()->hash(bytes, size); }
-
-class Stopwatch {
- public:
-  explicit Stopwatch(double& total) : total_(total) {}
-  ~Stopwatch() {
-    total_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-  }
-
- private:
-  double& total_;
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace
 
@@ -42,7 +28,8 @@ ModelKernel::ModelKernel(py::object linker, bool is_checked)
   interface_.hash = [](void* self, sf_state state) { return of(self)->native_.hash(state); };
   interface_.error = [](void* self) { return of(self)->error(); };
   interface_.enter = [](void* self, int32_t level, sf_grid entry, sf_state* state) {
-    return of(self)->guarded([&] { return of(self)->enter(level, entry, state); });
+    sf_status status = of(self)->guarded([&] { return of(self)->enter(level, entry); });
+    return *state = of(self)->entered_state_, status;
   };
   interface_.helper = [](void* self, uint32_t number) {
     const sf_kernel* helper = nullptr;
@@ -51,12 +38,16 @@ ModelKernel::ModelKernel(py::object linker, bool is_checked)
   };
 }
 
-sf_status ModelKernel::enter(int32_t level, sf_grid entry, sf_state* state) {
-  Stopwatch stopwatch(entering_seconds);
+sf_status ModelKernel::pass_through(int32_t level, sf_grid entry) {
   catch_up();
   unexplained_.reset();
-  py::object entered;
-  if (sf_status status = cpython_.enter(level, entry, entered); status != SF_OK) return status;
+  portrait_ = py::none();
+  has_written_ = has_fallen_back_ = false;
+  return cpython_.enter(level, entry, entered_);
+}
+
+sf_status ModelKernel::enter(int32_t level, sf_grid entry) {
+  if (sf_status status = pass_through(level, entry); status != SF_OK) return status;
   helpers_.clear();
   helper_models_.clear();
   if (Terms& terms = native_.heap.terms; terms.bytes() > kMostTermBytes)
@@ -64,8 +55,14 @@ sf_status ModelKernel::enter(int32_t level, sf_grid entry, sf_state* state) {
   native_.bridge.start_level();
   reloads_ = 0;
   load_globals();
-  *state = answer_.packer.pack(native_.bridge.store_state(entered));
+  entered_state_ = answer_.packer.pack(native_.bridge.store_state(entered_));
   return SF_OK;
+}
+
+bool ModelKernel::is_as_entered() {
+  if (has_written_ || is_stale_) return false;
+  if (has_fallen_back_) has_fallen_back_ = portrait_.is_none() || !portrait_.equal(portray());
+  return !has_fallen_back_;
 }
 
 void ModelKernel::load_globals() {
@@ -73,6 +70,7 @@ void ModelKernel::load_globals() {
   watch_.reset();
   if (const char* obstacle = native_.load_globals())
     reasons[{0, std::string(obstacle) + ", among the globals"}];
+  refuted = py::str(linker_.attr("refuted"));
 }
 
 sf_status ModelKernel::answer(const Request& request) {
@@ -86,6 +84,7 @@ sf_status ModelKernel::answer(const Request& request) {
 
   NativeAnswer native = native_.answer(request, answer_);
   sf_status status = native.status;
+  has_written_ |= native.wrote_globals;
   if (SF_UNLIKELY(status == SF_DEFERRED)) {
     ++reasons[{native.line, native.why}];
     is_stale_ = native.wrote_globals;
@@ -95,9 +94,9 @@ sf_status ModelKernel::answer(const Request& request) {
   if (status == SF_REPEATED) return status;
   if (native.wrote_globals && is_branching_ && !written_line_) written_line_ = native.line;
   size_t entry = static_cast<size_t>(request.entry);
-  if (SF_UNLIKELY((++calls_[entry] > next_check_[entry] && is_checked_) ||
+  if (SF_UNLIKELY((++audits_.calls[entry] > audits_.next_check[entry] && is_checked_) ||
                   unrepeated_.size() == kMostUnrepeated)) {
-    next_check_[entry] = calls_[entry] < kCheckedAtFirst ? 0 : calls_[entry] * 2;
+    audits_.next_check[entry] = audits_.calls[entry] < kCheckedAtFirst ? 0 : audits_.calls[entry] * 2;
     return check(request, status);
   }
   if (native.wrote_globals && !is_branching_) {
@@ -115,7 +114,7 @@ void ModelKernel::hear_helpers() {
     helper.rethrow();
     size_t steps = std::exchange(helper.report.steps, 0);
     native_steps += steps;
-    calls_[0] += steps;
+    audits_.calls[0] += steps;
     if (!written_line_) written_line_ = helper.report.written_line;
     if (&helper.model == &native_) is_stale_ |= std::exchange(helper.report.is_stale, false);
   }
@@ -138,13 +137,14 @@ const sf_kernel* ModelKernel::helper(uint32_t number) {
   HelperKernel& helper = helpers_[number];
   if (std::exchange(helper.report.is_stale, false)) helper.model.load_globals();
   if (number == 0 && is_checked_)
-    helper.steps_until_check = next_check_[0] - std::min(next_check_[0], calls_[0]);
+    helper.steps_until_check = audits_.next_check[0] - std::min(audits_.next_check[0], audits_.calls[0]);
   helper.model.heap.timer_wound_at = 0;
   return &helper.interface();
 }
 
 sf_status ModelKernel::fall_back(const Request& request) {
   fallbacks += request.entry == Entry::Step;
+  has_fallen_back_ = true;
   catch_up();
   if (!native_.is_loaded() || is_stale_) return cpython_.answer(request, answer_);
   if (!watch_) watch_.emplace(cpython_.globals());
@@ -210,8 +210,8 @@ void ModelKernel::start_branching() {
   is_branching_ = true;
   native_steps = fallbacks = 0;
   checking_seconds = 0;
-  std::erase_if(reasons, [](const auto& reason) { return reason.second; });
-  calls_ = next_check_ = {};
+  forget_counted_reasons();
+  audits_ = {};
   branching_watch_.emplace(cpython_.globals());
 }
 

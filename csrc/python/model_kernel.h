@@ -5,12 +5,12 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
 #include "cpython_model.h"
 #include "engine/frames.h"
 #include "engine/state.h"
 #include "helper_kernel.h"
+#include "tally.h"
 #include "watch.h"
 
 namespace sf {
@@ -20,7 +20,7 @@ struct Disagreement : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class ModelKernel : public Answerer {
+class ModelKernel : public Answerer, public Tally {
  public:
   // `linker` is an engine.linker.Linker.
   // Unless it `is_checked`, the kernel is never compared with CPython.
@@ -39,9 +39,20 @@ class ModelKernel : public Answerer {
 
   py::object fetch_state(sf_state state) { return native_.bridge.fetch_state(state); }
 
-  size_t native_steps = 0, fallbacks = 0;
-  std::map<std::pair<int, std::string>, size_t> reasons;  // Of fallbacks, by line.
-  double checking_seconds = 0, entering_seconds = 0;
+  // What follows lets a Backtester use one entry many times.
+  sf_status enter(int32_t level, sf_grid entry);
+  // Enters in CPython alone, so another entry must follow.
+  sf_status pass_through(int32_t level, sf_grid entry);
+  sf_state entered_state() const { return entered_state_; }
+  // Of CPython's globals and the entered state: see engine/portrait.py. None if there can be none.
+  py::object take_portrait() { return portrait_ = portray(); }
+  // Whether no step has changed a global. If CPython has taken any, only a portrait from before can tell.
+  bool is_as_entered();
+  bool has_grown(size_t term_bytes) const {
+    return native_.heap.terms.bytes() > term_bytes || numbering_.opaque_states.size() > 1;
+  }
+  const Audits& audits() const { return audits_; }
+  void resume(const Audits& audits) { audits_ = audits, native_.heap.timer_wound_at = 0; }
 
  private:
   struct KeptRequest {
@@ -50,7 +61,7 @@ class ModelKernel : public Answerer {
     Cells grid;
   };
 
-  sf_status enter(int32_t level, sf_grid entry, sf_state* state);
+  py::object portray() const { return linker_.attr("portray")(entered_); }
   sf_status fall_back(const Request& request);
   sf_status check(const Request& request, sf_status native_status);
   const char* error();
@@ -70,7 +81,10 @@ class ModelKernel : public Answerer {
   bool is_stale_ = false;
   bool is_branching_ = false;
   size_t reloads_ = 0, calls_until_reload_ = 0;
-  std::array<size_t, kEntries> calls_{}, next_check_{};
+  Audits audits_;
+  py::object entered_, portrait_ = py::none();
+  State entered_state_;
+  bool has_written_ = false, has_fallen_back_ = false;  // Since the entry.
   std::vector<KeptRequest> unrepeated_;
   std::optional<Request> unexplained_;  // Raised natively, where errors have no message.
   std::optional<Watch> watch_, branching_watch_;

@@ -1,19 +1,44 @@
-"""Check a world model against recorded play."""
+"""Check world models against recorded play."""
 
 import argparse
+from pathlib import Path
 
 from msgspec import structs
 
 from schema_fast.api import backtest
-from schema_fast.cli.common import add_model_and_trace, describe_work, show_notices
+from schema_fast.cli import backtest_bulk
+from schema_fast.cli.common import TRACE_HELP, add_model_and_engine, describe_work, show_notices
 from schema_fast.cli.output import print_json, say, warn
+from schema_fast.core.errors import InputError
+from schema_fast.core.log_files import log_of, logs_at
+from schema_fast.core.processes import thread_count
 from schema_fast.engine.results import Backtest, Mismatch
 
-configure = add_model_and_trace
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model_and_engine(parser)
+    parser.add_argument(
+        "paths",
+        type=Path,
+        nargs="+",
+        metavar="TRACE",
+        help=f"{TRACE_HELP}; a folder of those; or a further model, if it ends in .py",
+    )
+    parser.add_argument("--threads", type=int, metavar="N", help="the most cores to use (default: all)")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each model and trace")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    report = backtest(arguments.model, arguments.trace, engine=arguments.engine)
+    arguments.threads = thread_count(arguments.threads)
+    paths: list[Path] = list(dict.fromkeys([arguments.model, *arguments.paths]))
+    models = [path for path in paths if path.suffix == ".py"] or paths[:1]
+    traces = [path for path in paths if path not in models]
+    if not traces:
+        raise InputError("give a trace as well: every path that ends in .py is taken for a model")
+    logs = list(dict.fromkeys(log for trace in traces for log in logs_at(trace)))
+    if len(arguments.paths) > 1 or logs != [log_of(traces[0])] or arguments.csv:
+        return backtest_bulk.run(models, logs, arguments)
+    report = backtest(models[0], logs[0], engine=arguments.engine)
     show_notices(report)
     if arguments.json:
         details = [

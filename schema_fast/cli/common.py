@@ -7,12 +7,11 @@ from typing import get_args
 from schema_fast.cli.output import warn
 from schema_fast.engine.results import EngineChoice, Report
 
+TRACE_HELP = "an events.jsonl, plain or gzipped, or a run's folder"
 
-def add_model_and_trace(parser: argparse.ArgumentParser) -> None:
+
+def add_model_and_engine(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a world model: a Python file")
-    parser.add_argument(
-        "trace", type=Path, metavar="TRACE", help="an events.jsonl, plain or gzipped, or a run's folder"
-    )
     parser.add_argument(
         "--engine",
         choices=get_args(EngineChoice),

@@ -21,5 +21,9 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def as_json(value: object) -> str:
+    return json.dumps(msgspec.to_builtins(value, enc_hook=str))
+
+
 def print_json(value: object) -> None:
-    print(json.dumps(msgspec.to_builtins(value, enc_hook=str)), flush=True)
+    print(as_json(value), flush=True)

@@ -2,10 +2,11 @@
 
 import argparse
 import re
+from pathlib import Path
 from typing import get_args
 
 from schema_fast.api import search
-from schema_fast.cli.common import add_model_and_trace, describe_work, show_notices
+from schema_fast.cli.common import TRACE_HELP, add_model_and_engine, describe_work, show_notices
 from schema_fast.cli.output import print_json, say, warn
 from schema_fast.core.actions import parse_actions
 from schema_fast.engine.results import Search, SearchOptions, Strategy
@@ -28,7 +29,8 @@ def _size(text: str) -> int:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_model_and_trace(parser)
+    add_model_and_engine(parser)
+    parser.add_argument("trace", type=Path, metavar="TRACE", help=TRACE_HELP)
     parser.add_argument(
         "--level", type=int, metavar="N", help="start at this level's entry, not at the trace's end"
     )

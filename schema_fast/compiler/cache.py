@@ -1,7 +1,6 @@
 """The host's store of built kernels, keyed by everything that shapes one."""
 
 import hashlib
-import os
 import shutil
 import sys
 import tempfile
@@ -14,13 +13,13 @@ from subprocess import DEVNULL, PIPE
 from threading import Thread
 
 import msgspec
-import platformdirs
 
 from schema_fast import _core
 from schema_fast.compiler import toolchain
 from schema_fast.compiler.manifest import Manifest
 from schema_fast.compiler.toolchain import BuildError
 from schema_fast.core import processes
+from schema_fast.core.folders import cache_folder
 
 
 @dataclass(frozen=True)
@@ -55,10 +54,6 @@ class Kernel:
             return False
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("SCHEMA_FAST_CACHE") or platformdirs.user_cache_path("schema-fast")).absolute()
-
-
 @cache
 def _product_digest() -> bytes:
     digest = hashlib.sha256(repr((sys.version_info[:2], _core.natives())).encode())
@@ -89,10 +84,14 @@ class Build:
         """Raises BuildError."""
         return self._result.result()
 
+    def finish(self) -> None:
+        """Waits, and leaves a failure for `wait` to raise."""
+        self._result.exception()
+
     def cancel(self) -> None:
         if self._builder and not self.is_ready():
             processes.kill(self._builder)
-            self._result.exception()
+            self.finish()
 
     def _start(self, source: str) -> None:
         compiler = toolchain.find_compiler()

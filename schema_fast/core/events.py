@@ -1,18 +1,24 @@
 """Reads a trace from an event log, ours or Schema's."""
 
-import gzip
-import zlib
+import codecs
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from isal import igzip, isal_zlib
 
+from schema_fast import _core
 from schema_fast.core.actions import CLICK, Action
 from schema_fast.core.errors import InputError
-from schema_fast.core.grid import grid_from_rows
-from schema_fast.core.trace import Outcome, Step, Trace
+from schema_fast.core.grid import Grid, grid_from_rows
+from schema_fast.core.log_files import log_of
+from schema_fast.core.packed import FLAGS, PackedTrace, unpack
+from schema_fast.core.trace import Outcome, Trace
 
-LOG_NAME = "events.jsonl"
+_GZIP_MAGIC = b"\x1f\x8b"
+_BUFFER_BYTES = 128 << 10
+_LIMIT = 2**15
 
 
 class _Row(msgspec.Struct):
@@ -36,51 +42,80 @@ class _ActionTaken(msgspec.Struct):
     win: bool | None = None
 
 
+_decode_row = msgspec.json.Decoder(_Row).decode
+_decode_turn = msgspec.json.Decoder(_TurnStarted).decode
+_decode_action = msgspec.json.Decoder(_ActionTaken).decode
+
+
 def read_trace(path: Path | str) -> Trace:
     """`path` is a log, plain or gzipped, or the folder of a run."""
-    path = Path(path)
-    if path.is_dir():
-        path /= LOG_NAME
-    trace: Trace | None = None
-    for number, line in _lines(path):
+    return unpack(read_packed(Path(path)))
+
+
+def read_packed(path: Path) -> PackedTrace:
+    path = log_of(path)
+    reading = _Reading()
+    for number, line in enumerate(_lines(path), 1):
         try:
-            trace = _extend(trace, line)
-        except (ValueError, msgspec.DecodeError) as error:
+            reading.add(line)
+        except (ValueError, RecursionError, msgspec.DecodeError) as error:
             # A writer that was killed leaves its last row unfinished.
-            torn = not line.endswith("\n") and type(error) is msgspec.DecodeError and trace is not None
-            if not torn:
+            is_torn = not line.endswith((b"\n", b"\r")) and type(error) is msgspec.DecodeError
+            if not line.isspace() and not (is_torn and reading.records):
                 raise InputError(f"{path}, line {number}: {error}") from None
-    if trace is None:
+    if not reading.records:
         raise InputError(f"{path} has no turn_started row with the opening grid, so it is not a trace")
-    return trace
+    return PackedTrace(reading.records, reading.legal)
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def unreadable(path: Path, error: Exception) -> InputError:
+    if isinstance(error, IsADirectoryError):
+        return InputError(f"the folder {path} holds no trace: no file in it ends in .jsonl or .jsonl.gz")
+    return InputError(f"cannot read the trace {path}: {getattr(error, 'strerror', None) or error}")
+
+
+def _lines(path: Path) -> Iterator[bytes]:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
-        raise InputError(
-            f"cannot read the trace {path}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+        with io.BufferedReader(io.FileIO(path), _BUFFER_BYTES) as file:
+            is_gzipped = file.peek().startswith(_GZIP_MAGIC)
+            text = io.BufferedReader(igzip.open(file), _BUFFER_BYTES) if is_gzipped else file
+            for line in text:
+                line = line.removeprefix(codecs.BOM_UTF8)
+                yield from line.splitlines(keepends=True) if b"\r" in line else (line,)
+    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]  # Its stub is wrong.
+        raise unreadable(path, error) from None
 
 
-def _extend(trace: Trace | None, line: str) -> Trace | None:
-    kind = msgspec.json.decode(line, type=_Row).kind
-    if kind == "turn_started":
-        turn = msgspec.json.decode(line, type=_TurnStarted)
-        if trace is None and turn.grid:
+class _Reading:
+    def __init__(self) -> None:
+        self.records: _core.Trace | None = None
+        self.legal: tuple[int, ...] = ()
+        self._cut_grid = _core.GridScanner().cut
+
+    def add(self, line: bytes) -> None:
+        rest, grid = self._cut_grid(line)
+        kind = _decode_row(rest).kind
+        if kind == "action_taken":
+            self._add_action(rest, grid)
+        elif kind == "turn_started":
+            self._add_turn(_decode_turn(rest), grid)
+
+    def _add_turn(self, turn: _TurnStarted, grid: Grid | None) -> None:
+        if not self.records and turn.grid:
+            if abs(level := turn.level or 0) >= _LIMIT:
+                raise ValueError(f"the level {level} is out of range")
             rows = msgspec.json.decode(turn.grid, type=list[list[int]])
-            trace = Trace(grid_from_rows(rows), turn.level or 0)
-        if trace is not None and turn.legal:
-            trace.legal = turn.legal
-    elif kind == "action_taken":
-        if trace is None:
+            self.records = _core.Trace(grid if grid and not rows else grid_from_rows(rows), level)
+        if self.records and turn.legal:
+            self.legal = turn.legal
+
+    def _add_action(self, line: bytes, grid: Grid | None) -> None:
+        if not self.records:
             raise ValueError("an action comes before any turn_started row with the opening grid")
-        row = msgspec.json.decode(line, type=_ActionTaken)
-        action = Action(row.action, row.x, row.y) if row.action == CLICK else Action(row.action)
-        if any(number is not None and abs(number) >= 2**15 for number in (*action, row.level)):
-            raise ValueError(f"the action {action} at level {row.level} is out of range")
-        outcome = Outcome(bool(row.level_up), bool(row.dead), bool(row.win))
-        trace.steps.append(Step(action, grid_from_rows(row.grid), row.level, outcome))
-    return trace
+        row = _decode_action(line)
+        x, y = (row.x, row.y) if row.action == CLICK else (None, None)
+        if max(abs(row.action), abs(x or 0), abs(y or 0), abs(row.level)) >= _LIMIT:
+            raise ValueError(f"the action {Action(row.action, x, y)} at level {row.level} is out of range")
+        flags = FLAGS[Outcome(bool(row.level_up), bool(row.dead), bool(row.win))]
+        grid = grid if grid and not row.grid else grid_from_rows(row.grid)
+        self.records.append((row.action, x, y), grid, row.level, flags)

@@ -5,11 +5,17 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import weakref
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from schema_fast.core.errors import InputError
+
 type Child = subprocess.Popen[bytes]
 
+_MOST_THREADS = 1024
 _INHERITED = (
     "PATH",
     "LD_LIBRARY_PATH",
@@ -23,11 +29,52 @@ _INHERITED = (
 _FIXED = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1", "NUMBA_BOUNDSCHECK": "1"}
 
 
+def thread_count(wanted: int | None) -> int:
+    """None stands for every core that this process may use."""
+    if wanted is not None and not 1 <= wanted <= _MOST_THREADS:
+        raise InputError(f"a job takes from 1 to {_MOST_THREADS} threads")
+    return wanted or len(os.sched_getaffinity(0))
+
+
+class Ended(BaseException):
+    """The thread's family has ended, so its work is to be dropped."""
+
+
+class Family:
+    """The children of some threads, which another thread can end all at once."""
+
+    def __init__(self) -> None:
+        self._children: weakref.WeakSet[Child] = weakref.WeakSet()
+        self._lock = threading.Lock()
+        self._has_ended = False
+
+    def adopt_from_this_thread(self) -> None:
+        _family.set(self)
+
+    def start(self, command: list[str], **options: Any) -> Child:
+        with self._lock:
+            if self._has_ended:
+                raise Ended
+            self._children.add(child := subprocess.Popen(command, **options))
+        return child
+
+    def end(self) -> None:
+        with self._lock:
+            self._has_ended = True
+            for child in self._children:
+                kill(child)
+
+
+_family: ContextVar[Family] = ContextVar("family")
+
+
 def start(module: str, arguments: list[str], folder: Path, **streams: Any) -> Child:
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED
     # -P keeps files in the folder from standing in for modules.
     command = [sys.executable, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True, **streams)
+    return _family.get(Family()).start(
+        command, cwd=folder, env=environment, start_new_session=True, **streams
+    )
 
 
 def kill(child: Child) -> None:

@@ -1,4 +1,4 @@
-"""The host's end of a worker process."""
+"""The host's end of a worker or a packer."""
 
 import contextlib
 import os
@@ -17,8 +17,9 @@ from schema_fast.engine import protocol
 
 
 class Connection:
-    def __init__(self, model_name: str, workspace: Path | None) -> None:
-        self._model_name = model_name
+    def __init__(self, module: str, name: str, workspace: Path | None) -> None:
+        """`name` is the model's, or whatever else is to blame if the process ends."""
+        self._name = name
         self._resources = resources = contextlib.ExitStack()
         folder = workspace or Path(
             resources.enter_context(tempfile.TemporaryDirectory(prefix="schema-fast-"))
@@ -27,7 +28,7 @@ class Connection:
         theirs, ours = os.pipe()
         resources.callback(os.close, ours)
         self._process = processes.start(
-            "schema_fast.engine.worker",
+            module,
             [str(theirs)],
             folder,
             stdin=PIPE,
@@ -38,7 +39,7 @@ class Connection:
         os.close(theirs)
         self.is_open = True
 
-    def ask(self, request: protocol.Request, result: Any) -> Any:
+    def ask(self, request: protocol.Request | protocol.Pack, result: Any) -> Any:
         """`result` is the type of the answer. Raises ModelError."""
         assert self._process.stdin
         assert self._process.stdout
@@ -70,8 +71,8 @@ class Connection:
         status = self._process.wait()
         self._last_words.seek(0)
         words = self._last_words.read(1 << 16).decode(errors="replace")
-        line = re.search(rf'File "{re.escape(self._model_name)}", line (\d+)', words)
-        place = f"{self._model_name}, line {line[1]}" if line else self._model_name
+        line = re.search(rf'File "{re.escape(self._name)}", line (\d+)', words)
+        place = f"{self._name}, line {line[1]}" if line else self._name
         if status == -signal.SIGPROF:
             return f"{place}: the model ran for too long, and could not be interrupted"
         ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"

@@ -12,10 +12,10 @@ import numpy as np
 from schema_fast.compiler.manifest import HOOKS
 from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, Grid, grid_from_rows
+from schema_fast.core.packed import FLAG_BITS
 from schema_fast.engine import limits
 
 MODULE_NAME = "world_model"
-FLAG_BITS = {"level_up": 1, "dead": 2, "win": 4}
 _LONGEST_MESSAGE = 400
 
 

@@ -1,31 +1,34 @@
 """Backtest, search and simulation, as the worker runs them. Each starts from a fresh run of the model."""
 
-import os
 import sys
 import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Buffer, Callable
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import cast
 
 from schema_fast import _core
 from schema_fast.compiler.cache import Kernel
+from schema_fast.core import trace_cache
 from schema_fast.core.actions import CLICK, LAST_ACTION, RESET, Action
 from schema_fast.core.errors import InputError, ModelError
 from schema_fast.core.grid import SIDE
-from schema_fast.core.trace import Outcome, Trace
+from schema_fast.core.packed import OUTCOMES, step_from
+from schema_fast.core.processes import thread_count
 from schema_fast.engine import limits, protocol
-from schema_fast.engine.cpython import FLAG_BITS, Model, compile_model
+from schema_fast.engine.containment import is_self_contained
+from schema_fast.engine.cpython import Model, compile_model
 from schema_fast.engine.leaks import describe_leak
 from schema_fast.engine.linker import Linker, LoadedKernel
 from schema_fast.engine.numba_model import NumbaLinker, NumbaModel, is_numba
 from schema_fast.engine.results import (
     Backtest,
+    EngineName,
     Mismatch,
     Prediction,
     Report,
     Search,
-    SearchOptions,
     SearchOutcome,
     difference,
 )
@@ -33,22 +36,27 @@ from schema_fast.engine.results import (
 _MOST_NOTICES = 5
 
 
-def _packed(trace: Trace) -> _core.Trace:
-    packed = _core.Trace(trace.grid, trace.level)
-    for step in trace.steps:
-        flags = sum(bit for flag, bit in FLAG_BITS.items() if getattr(step.outcome, flag))
-        packed.append(step.action, step.grid, step.level, flags)
-    return packed
+@dataclass(frozen=True)
+class _Engine:
+    name: EngineName
+    kernel: LoadedKernel | None = None
+
+
+_CPYTHON = _Engine("python")
 
 
 def _prediction(predicted: _core.Predicted) -> Prediction:
-    outcome = Outcome(**{flag: bool(predicted.flags & bit) for flag, bit in FLAG_BITS.items()})
-    return Prediction(predicted.grid, outcome, predicted.error or None)
+    return Prediction(predicted.grid, OUTCOMES[predicted.flags], predicted.error or None)
 
 
-def _legal_actions(trace: Trace) -> list[Action]:
+def _mismatch(detail: _core.Detail) -> Mismatch:
+    step, prediction = step_from(*detail.step), _prediction(detail.predicted)
+    return Mismatch(detail.index, detail.level, step.action, difference(prediction, step) or "", prediction)
+
+
+def _legal_actions(legal: tuple[int, ...]) -> list[Action]:
     """Every point is worth a click, for all that is known of the game."""
-    ids = [number for number in dict.fromkeys(trace.legal) if RESET < number <= LAST_ACTION]
+    ids = [number for number in dict.fromkeys(legal) if RESET < number <= LAST_ACTION]
     if not ids:
         raise InputError(
             "the trace names no legal actions: give --actions, or define search_actions in the model"
@@ -62,81 +70,99 @@ class Jobs:
         self._source, self._name = request.source, request.name
         self._code = compile_model(request.source, request.name)
         model = Model(self._code)
-        # numba freezes the globals that it reads, so one run of such a model serves every job.
         self._numba = NumbaModel(model) if is_numba(model) else None
-        self._unused_model: Model | None = model
+        self._unused_model: Model | None = self._numba or model
         self._load_kernel = cache(lambda folder: LoadedKernel(Kernel(Path(folder))))
         self._distrusted: str | None = None
+        self._backtesters: dict[_Engine, _core.Backtester] = {}
 
     def loaded(self) -> protocol.Loaded:
         return protocol.Loaded(self._numba.compile_seconds if self._numba else None)
 
     def backtest(self, request: protocol.RunBacktest) -> Backtest:
-        return self._run(request, lambda linker: self._backtest(linker, request.trace))
+        return self._run(request, partial(self._backtest, request.trace, has_details=True))
+
+    def backtests(self, request: protocol.RunBacktests) -> list[Backtest]:
+        try:
+            traces = map(trace_cache.load, request.files)
+            return [self._run(request, partial(self._backtest, trace, has_details=False)) for trace in traces]
+        except (OSError, ValueError) as error:
+            raise InputError(f"the cache changed while it was in use: {error}") from None
 
     def search(self, request: protocol.RunSearch) -> Search:
         # Outgrown tables stay mapped, though empty.
         limits.allow_memory(2 * request.options.memory)
-        return self._run(request, lambda linker: self._search(linker, request.trace, request.options))
+        return self._run(request, partial(self._search, request))
 
     def simulate(self, request: protocol.RunSimulation) -> list[Prediction]:
         return self._simulate(request.trace, request.actions)
 
-    def _link(self, kernel: LoadedKernel | None) -> Linker:
-        model, self._unused_model = self._numba or self._unused_model or Model(self._code), None
-        return Linker(model, kernel)
+    def _fresh_model(self) -> Model:
+        if model := self._unused_model:
+            self._unused_model = None
+            return model
+        return self._numba.with_globals_of(Model(self._code)) if self._numba else Model(self._code)
 
-    def _run[R: Report](self, request: protocol.Job, job: Callable[[Linker], R]) -> R:
+    def _link(self, engine: _Engine) -> Linker:
+        model = self._fresh_model()
+        is_jitted = isinstance(model, NumbaModel) and engine.name == "numba"
+        return NumbaLinker(cast(NumbaModel, model)) if is_jitted else Linker(model, engine.kernel)
+
+    def _link_another(self, engine: _Engine) -> Linker:
+        # Each kernel that a backtester keeps has reserved memory, which is not the model's doing.
+        limits.allow_memory()
+        return self._link(engine)
+
+    def _run[R: Report](self, request: protocol.Job, job: Callable[[_Engine], R]) -> R:
         """Does the job over again in CPython if the kernel is caught out."""
         wants_kernel = request.kernel or (self._numba and request.may_use_numba)
         if wants_kernel and not self._distrusted:
             try:
                 return job(
-                    NumbaLinker(self._numba) if self._numba else self._link(self._load_kernel(request.kernel))
+                    _Engine("numba") if self._numba else _Engine("native", self._load_kernel(request.kernel))
                 )
             except OSError as error:
                 self._distrusted = f"its kernel cannot be loaded: {error}"
             except _core.Disagreement as error:
                 self._distrusted = str(error)
-        report = job(self._link(None))
+        report = job(_CPYTHON)
         if wants_kernel:
             report.notices.append(f"{self._name} runs in CPython, as {self._distrusted}")
         return report
 
-    def _backtest(self, linker: Linker, trace: Trace) -> Backtest:
-        kernel, packed = _core.Kernel(linker), _packed(trace)
+    def _backtest(self, trace: Buffer, engine: _Engine, *, has_details: bool) -> Backtest:
+        # It is put back only if it comes through.
+        backtester = self._backtesters.pop(engine, None) or _core.Backtester(
+            partial(self._link_another, engine), is_self_contained(self._source)
+        )
         started = time.perf_counter()
-        found = kernel.backtest(packed)
-        seconds = time.perf_counter() - started - kernel.checking_seconds
-        details = []
-        for index, predicted in found.details:
-            step, prediction = trace.steps[index], _prediction(predicted)
-            reason = difference(prediction, step) or ""
-            details.append(Mismatch(index, trace.level_before(index), step.action, reason, prediction))
+        found = backtester.run(trace, has_details)
+        seconds, tally = time.perf_counter() - started, backtester.tally
+        self._backtesters[engine] = backtester
         report = Backtest(
             transitions=found.transitions,
-            seconds=seconds,
-            init_seconds=kernel.entering_seconds,
+            seconds=seconds - tally.checking_seconds,
+            init_seconds=tally.entering_seconds,
             mismatches=found.mismatches,
-            details=details,
+            details=list(map(_mismatch, found.details)),
             win_condition_mismatches=found.win_condition_mismatches,
             stopped_early=found.stopped_early,
         )
-        return self._with_engine(report, kernel, linker)
+        return self._with_engine(report, tally, engine)
 
-    def _search(self, linker: Linker, trace: Trace, options: SearchOptions) -> Search:
+    def _search(self, request: protocol.RunSearch, engine: _Engine) -> Search:
+        trace, options, linker = request.trace, request.options, self._link(engine)
         actions = options.actions
         if actions is None and not linker.model.has_hook("search_actions"):
-            actions = _legal_actions(trace)
+            actions = _legal_actions(request.legal)
         kernel = _core.Kernel(linker)
-        start = kernel.position_after(_packed(trace))
+        start = kernel.position_after(trace)
         kernel.start_branching()
         started = time.perf_counter()
         bfs = _core.Bfs(kernel, start, actions)
         depth = sys.maxsize if options.max_depth is None else options.max_depth
-        threads = options.threads or len(os.sched_getaffinity(0))
         try:
-            found = bfs.run(depth, options.seconds, options.memory, threads)
+            found = bfs.run(depth, options.seconds, options.memory, thread_count(options.threads))
         except _core.Disagreement:
             # During a search, neither engine sees what the other writes to a global.
             if written := kernel.written_global():
@@ -154,7 +180,7 @@ class Jobs:
             errors=found.errors,
             first_error=found.first_error,
         )
-        self._with_engine(report, kernel, linker)
+        self._with_engine(report, kernel, engine)
         written = kernel.written_global()
         # Code that is all native, and writes to no global, has nowhere to hide anything.
         is_suspect = written or not kernel.native_steps or kernel.fallbacks or kernel.reasons
@@ -167,11 +193,11 @@ class Jobs:
             raise ModelError(describe_leak(self._source, self._name, written))
         return report
 
-    def _simulate(self, trace: Trace, actions: list[Action]) -> list[Prediction]:
-        kernel = _core.Kernel(self._link(None))
-        return list(map(_prediction, kernel.simulate(kernel.position_after(_packed(trace)), actions)))
+    def _simulate(self, trace: bytes, actions: list[Action]) -> list[Prediction]:
+        kernel = _core.Kernel(self._link(_CPYTHON))
+        return list(map(_prediction, kernel.simulate(kernel.position_after(trace), actions)))
 
-    def _wins(self, trace: Trace, plan: list[Action]) -> bool:
+    def _wins(self, trace: bytes, plan: list[Action]) -> bool:
         predictions = self._simulate(trace, plan)
         return (
             len(predictions) == len(plan)
@@ -179,16 +205,16 @@ class Jobs:
             and not predictions[-1].outcome.dead
         )
 
-    def _with_engine[R: Report](self, report: R, kernel: _core.Kernel, linker: Linker) -> R:
-        if linker.engine == "python":
+    def _with_engine[R: Report](self, report: R, tally: _core.Tally, engine: _Engine) -> R:
+        if engine.name == "python":
             return report
-        report.fallbacks = kernel.fallbacks
-        report.engine = linker.engine if kernel.native_steps >= kernel.fallbacks else "python"
-        if linker.refuted:
+        report.fallbacks = tally.fallbacks
+        report.engine = engine.name if tally.native_steps >= tally.fallbacks else "python"
+        if tally.refuted:
             report.notices.append(
-                f"{self._name} runs in CPython, as {linker.refuted} is rebound where the compiler cannot see"
+                f"{self._name} runs in CPython, as {tally.refuted} is rebound where the compiler cannot see"
             )
-        for (line, what), count in sorted(kernel.reasons.items(), key=lambda reason: -reason[1])[
+        for (line, what), count in sorted(tally.reasons.items(), key=lambda reason: -reason[1])[
             :_MOST_NOTICES
         ]:
             place = f"{self._name}, line {line}" if line else self._name

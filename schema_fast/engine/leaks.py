@@ -2,6 +2,8 @@
 
 import ast
 
+from schema_fast.engine.containment import root_name
+
 _CHANGING_METHODS = {
     *("add", "append", "appendleft", "clear", "discard", "extend", "fill", "insert"),
     *("pop", "popitem", "popleft", "remove", "reverse", "rotate", "setdefault", "sort", "update"),
@@ -21,12 +23,6 @@ def describe_leak(source: str, name: str, written: int | str | None) -> str:
     )
 
 
-def _root(node: ast.expr) -> str | None:
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
-
-
 def _line_that_writes(source: str, name: str) -> int | None:
     """The first that plainly changes the global outside init_state, or else the first there to mention it."""
     writes: list[int] = []
@@ -35,7 +31,7 @@ def _line_that_writes(source: str, name: str) -> int | None:
         if not isinstance(function, ast.FunctionDef) or function.name == "init_state":
             continue
         for node in ast.walk(function):
-            if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and _root(node) == name:
+            if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and root_name(node) == name:
                 is_write = (
                     not isinstance(node.ctx, ast.Load) or getattr(node, "attr", None) in _CHANGING_METHODS
                 )

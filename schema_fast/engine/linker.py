@@ -17,7 +17,7 @@ from schema_fast.engine import library_objects
 from schema_fast.engine.cpython import Model
 from schema_fast.engine.describe import Describer
 from schema_fast.engine.library_objects import UNBOUND, StandIns
-from schema_fast.engine.results import EngineName
+from schema_fast.engine.portrait import Portrait, portray
 
 _ARRAY_METHOD = "numpy.ndarray."
 
@@ -44,10 +44,9 @@ class Linker:
     def __init__(self, model: Model, kernel: LoadedKernel | None) -> None:
         self.model, self._kernel = model, kernel
         self._manifest = kernel.manifest if kernel else _NO_KERNEL
-        self.engine: EngineName = "native" if kernel else "python"
         self.memo_sites, self.hints = self._manifest.memo_sites, self._manifest.hints
-        self.refuted: str | None = None
-        """The name of a global that is not what the compiler took it for."""
+        self.refuted = ""
+        """The name of a global that is not what the compiler took it for, if any."""
         names = [slot.text for slot in self._manifest.slots if slot.kind == "library"]
         array_methods = {
             name.removeprefix(_ARRAY_METHOD): library_objects.stand_in(name)
@@ -75,6 +74,9 @@ class Linker:
             self._global(slot) if slot.kind == "global" else self._constant(slot)
             for slot in self._manifest.slots
         ]
+
+    def portray(self, state: object) -> Portrait | None:
+        return portray(self.model.names, state)
 
     def _global(self, slot: Slot) -> Any:
         names = (

@@ -10,7 +10,9 @@ from msgspec import structs
 from schema_fast.compiler.cache import Build, Kernel
 from schema_fast.compiler.toolchain import BuildError
 from schema_fast.core.actions import RESET, Action, check_action
-from schema_fast.core.errors import InputError
+from schema_fast.core.errors import InputError, ModelError
+from schema_fast.core.packed import PackedTrace, pack
+from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
 from schema_fast.engine import protocol
 from schema_fast.engine.connection import Connection
@@ -25,8 +27,6 @@ from schema_fast.engine.results import (
     Strategy,
 )
 
-_MOST_THREADS = 1024
-
 
 def read_model(path: Path) -> str:
     try:
@@ -36,6 +36,11 @@ def read_model(path: Path) -> str:
         raise InputError(f"cannot read the model {path}: {error.strerror}") from None
     except (SyntaxError, UnicodeError):
         raise InputError(f"cannot read the model {path}: it is not Python source in UTF-8") from None
+
+
+def check_engine(engine: str) -> None:
+    if engine not in get_args(EngineChoice):
+        raise InputError(f"there is no engine {engine!r}: choose from {', '.join(get_args(EngineChoice))}")
 
 
 def _checked_moves(actions: Sequence[Sequence[Any]]) -> list[Action]:
@@ -58,6 +63,7 @@ class WorldModel:
     """Loads the model in a worker, and starts on its kernel. Use it in a `with` statement, or close it.
 
     Raises ModelError if the model cannot be loaded. `workspace` is the folder that its code runs in.
+    `build` is one that has already been started on this source.
     """
 
     def __init__(
@@ -67,16 +73,14 @@ class WorldModel:
         *,
         engine: EngineChoice = "auto",
         workspace: Path | None = None,
+        build: Build | None = None,
     ) -> None:
-        if engine not in get_args(EngineChoice):
-            raise InputError(
-                f"there is no engine {engine!r}: choose from {', '.join(get_args(EngineChoice))}"
-            )
+        check_engine(engine)
         self.source, self.name = source, name.encode(errors="replace").decode()
         self._engine, self._workspace = engine, workspace
         self._worker: Connection | None = None
         self._numba_seconds: float | None = None
-        self._build = None if engine == "python" else Build(source)
+        self._build = None if engine == "python" else build or Build(source)
         try:
             self._connection()
         except BaseException:
@@ -101,10 +105,24 @@ class WorldModel:
         if self._worker:
             self._worker.close()
 
-    def backtest(self, trace: Trace, *, wait: bool = True) -> Backtest:
+    def backtest(self, trace: Trace | PackedTrace, *, wait: bool = True) -> Backtest:
         """With `wait` off, CPython answers while the kernel is still being built."""
-        report: Backtest = self._run(protocol.RunBacktest(trace=trace), Backtest, wait=wait)
+        records = pack(trace) if isinstance(trace, Trace) else bytes(trace.records)
+        report: Backtest = self._run(protocol.RunBacktest(trace=records), Backtest, wait=wait)
         return report
+
+    def backtest_files(self, files: list[str]) -> list[Backtest | str]:
+        """For each file of the trace cache: a report without details, or the error of `backtest`."""
+        job = protocol.RunBacktests(files=files)
+        notices, worker = self._equip(job, wait=True), self._connection()
+        try:
+            reports: list[Backtest] = worker.ask(job, list[Backtest])
+        except ModelError as error:
+            # Only the trace that is to blame should get the error.
+            if len(files) == 1:
+                return [str(error)]
+            return [answer for file in files for answer in self.backtest_files([file])]
+        return [self._complete(report, notices) or report for report in reports]
 
     def search(self, trace: Trace, options: SearchOptions = SearchOptions()) -> Search:
         if options.strategy not in get_args(Strategy):
@@ -117,19 +135,19 @@ class WorldModel:
             or not 0 <= (options.max_depth or 0) < 1 << 60
         ):
             raise InputError("a search needs seconds and memory above 0, and a depth of 0 or more")
-        if options.threads is not None and not 1 <= options.threads <= _MOST_THREADS:
-            raise InputError(f"a search takes from 1 to {_MOST_THREADS} threads")
+        options = structs.replace(options, threads=thread_count(options.threads))
         if options.actions is not None:
             options = structs.replace(options, actions=_checked_moves(options.actions))
             if not options.actions:
                 raise InputError("a search needs at least one action to try")
         start = trace if options.level is None else trace.at_entry(options.level)
-        report: Search = self._run(protocol.RunSearch(trace=start, options=options), Search, wait=True)
+        job = protocol.RunSearch(trace=pack(start), legal=start.legal, options=options)
+        report: Search = self._run(job, Search, wait=True)
         return report
 
     def simulate(self, trace: Trace, actions: Sequence[Action]) -> list[Prediction]:
         """CPython's predictions from where the trace ends, up to an error, a death or the level's end."""
-        request = protocol.RunSimulation(trace=trace, actions=_checked_moves(actions))
+        request = protocol.RunSimulation(trace=pack(trace), actions=_checked_moves(actions))
         predictions: list[Prediction] = self._connection().ask(request, list[Prediction])
         return predictions
 
@@ -150,7 +168,7 @@ class WorldModel:
 
     def _connection(self) -> Connection:
         if not (self._worker and self._worker.is_open):
-            self._worker = Connection(self.name, self._workspace)
+            self._worker = Connection("schema_fast.engine.worker", self.name, self._workspace)
             self._numba_seconds = self._worker.ask(
                 protocol.Load(self.source, self.name), protocol.Loaded
             ).numba_seconds
@@ -162,7 +180,14 @@ class WorldModel:
     def _run(
         self, job: protocol.RunBacktest | protocol.RunSearch, result: type[Report], *, wait: bool
     ) -> Any:
-        notices = []
+        notices = self._equip(job, wait=wait)
+        report: Report = self._connection().ask(job, result)
+        if refusal := self._complete(report, notices):
+            raise BuildError(refusal)
+        return report
+
+    def _equip(self, job: protocol.Job, *, wait: bool) -> list[str]:
+        """Gives the job its kernel. Returns the notices about that."""
         job.may_use_numba = self._engine != "python"
         if self._build and (wait or self._engine == "native" or self._build.is_ready()):
             try:
@@ -170,10 +195,13 @@ class WorldModel:
             except BuildError as error:
                 if self._engine == "native":
                     raise BuildError(f"{self.name} has no native kernel: {error}") from None
-                notices.append(f"{self.name} runs in CPython: {error}")
-        report: Report = self._connection().ask(job, result)
+                return [f"{self.name} runs in CPython: {error}"]
+        return []
+
+    def _complete(self, report: Report, notices: list[str]) -> str | None:
+        """Adds what only the host knows. Returns why the report will not do for the engine asked for."""
         report.notices += notices
         report.compile_seconds = self._build.seconds if self._build else self._numba_seconds or 0.0
         if self._engine == "native" and report.engine == "python":
-            raise BuildError(next(iter(report.notices), f"{self.name} left most of its steps to CPython"))
-        return report
+            return next(iter(report.notices), f"{self.name} left most of its steps to CPython")
+        return None

@@ -1,5 +1,6 @@
 """Models whose `step` or `predict` is a numba.njit function over arrays: see docs/numba.md."""
 
+import copy
 import importlib
 import time
 from collections.abc import Callable
@@ -9,9 +10,10 @@ import numpy as np
 
 from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import COLOURS, SIDE, Grid
+from schema_fast.core.packed import FLAG_BITS
 from schema_fast.engine import limits
 from schema_fast.engine.classes import Generated, Recipe
-from schema_fast.engine.cpython import FLAG_BITS, Failure, Model
+from schema_fast.engine.cpython import Failure, Model
 from schema_fast.engine.linker import Linker
 
 _C_SIGNATURE = "int64(CPointer(int8), CPointer(int64), int64, int64, int64, int64)"
@@ -19,7 +21,11 @@ _INFOS = tuple({flag: bool(flags & bit) for flag, bit in FLAG_BITS.items()} for 
 
 
 def is_numba(model: Model) -> bool:
-    return type(model.names[model.stepper]).__module__.startswith("numba.")
+    return _is_numbas(model.names[model.stepper])
+
+
+def _is_numbas(value: object) -> bool:
+    return type(value).__module__.startswith("numba.")
 
 
 class NumbaModel(Model):
@@ -34,6 +40,13 @@ class NumbaModel(Model):
         except Failure as failure:
             raise ModelError(f"numba cannot compile {self.stepper}: {failure}") from None
         self.compile_seconds = time.perf_counter() - started
+
+    def with_globals_of(self, fresh: Model) -> "NumbaModel":
+        """Another run of the model, which shares the functions that numba has compiled for this one."""
+        twin = copy.copy(self)
+        twin.names = fresh.names
+        twin.names.update({name: value for name, value in self.names.items() if _is_numbas(value)})
+        return twin
 
     def enter(self, level: int, entry: Grid) -> Any:
         state = super().enter(level, entry) if "init_state" in self.names else ()
@@ -108,7 +121,6 @@ class NumbaLinker(Linker):
 
     def __init__(self, model: NumbaModel) -> None:
         super().__init__(model, None)
-        self.engine = "numba"
 
     def entry_points(self) -> list[tuple[int, bool] | None]:
         return [(0, True), *super().entry_points()[1:]]

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 
 from schema_fast.core.actions import Action
-from schema_fast.core.trace import Trace
 from schema_fast.engine.results import SearchOptions
 
 _LENGTH = struct.Struct("<I")
@@ -27,24 +26,45 @@ class Loaded(Struct):
 class Job(Struct, tag=True, kw_only=True):
     """`kernel` is the folder of the build to use, if any."""
 
-    trace: Trace
     may_use_numba: bool = False
     kernel: str | None = None
 
 
 class RunBacktest(Job):
-    pass
+    trace: bytes
+    """Packed, as in every job."""
+
+
+class RunBacktests(Job):
+    files: list[str]
+    """Of the trace cache."""
 
 
 class RunSearch(Job):
+    trace: bytes
+    legal: tuple[int, ...]
     options: SearchOptions
 
 
 class RunSimulation(Job):
+    trace: bytes
     actions: list[Action]
 
 
-Request = Load | RunBacktest | RunSearch | RunSimulation
+Request = Load | RunBacktest | RunBacktests | RunSearch | RunSimulation
+
+
+class Pack(Struct):
+    """Paths are bytes, as they need not be Unicode."""
+
+    logs: list[bytes]
+    folders: list[bytes]
+
+
+class Packed(Struct):
+    file: str = ""
+    size: int = 0
+    error: str | None = None
 
 
 class Reply[T](Struct):
@@ -52,7 +72,7 @@ class Reply[T](Struct):
     error: str | None = None
 
 
-def send(stream: IO[bytes], message: Request | Reply[Any]) -> None:
+def send(stream: IO[bytes], message: Request | Pack | Reply[Any]) -> None:
     encoded = msgspec.msgpack.encode(message)
     stream.write(_LENGTH.pack(len(encoded)))
     stream.write(encoded)

@@ -1,5 +1,6 @@
 """What the engine is asked, and what it answers."""
 
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
@@ -74,6 +75,19 @@ class Backtest(Report, kw_only=True):
     @property
     def green(self) -> bool:
         return not self.mismatches
+
+
+class Pairing(Struct, frozen=True):
+    """One model on one trace, among many: a `report` without details, or else an `error`."""
+
+    model: Path
+    trace: Path
+    report: Backtest | None
+    error: str | None
+
+    @property
+    def verdict(self) -> Literal["green", "red", "error"]:
+        return "error" if not self.report else "green" if self.report.green else "red"
 
 
 class SearchOptions(Struct, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from schema_fast.core.errors import InputError
-from schema_fast.core.events import LOG_NAME
+from schema_fast.core.log_files import LOG_NAME
 from schema_fast.engine.results import EngineName
 from schema_fast.harness.events import FORMAT_VERSION, Event
 

@@ -1,0 +1,46 @@
+"""The far end of a Connection: a process that answers the host's requests, and ends with it."""
+
+import fcntl
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+from schema_fast.core.errors import InputError
+from schema_fast.engine import protocol
+
+
+def _end_with_host(lifeline: int) -> None:
+    """The host never writes to this pipe. When it closes, however the host ended, the system kills us."""
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _take_over_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Moves the host's pipes out of a model's way. Standard error is left for reports of crashes."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return requests, replies
+
+
+def serve(kind: Any, answer: Callable[[Any], object]) -> None:
+    """`kind` is the type of the requests."""
+    _end_with_host(int(sys.argv[1]))
+    requests, replies = _take_over_streams()
+    while True:
+        try:
+            request = protocol.receive(requests, kind)
+        except EOFError:
+            return
+        reply = protocol.Reply[Any]()
+        try:
+            reply.result = answer(request)
+        except InputError as error:
+            reply.error = str(error)
+        except MemoryError:
+            reply.error = "the worker ran out of memory"
+        protocol.send(replies, reply)
