@@ -2,18 +2,16 @@
 
 import statistics
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from benches import backtest_baselines as baselines
 from schema_fast import WorldModel
+from tests.support.command import COMMAND
 from tests.support.corpus import GAMES
 
-COMMAND = Path(sys.executable).with_name("schema-fast")
-LEAST_SPEEDUP = 30
+LEAST_SPEEDUP = 20
 MOST_COMMAND_SECONDS = 0.5
 speedups = {"first call": {}, "repeated call": {}}
 

@@ -17,10 +17,10 @@ from pathlib import Path
 import pytest
 
 from benches import backtest_baselines as baselines
+from tests.support.command import COMMAND
 from tests.support.corpus import GAMES
 from tests.support.walks import walk, write_log
 
-COMMAND = Path(sys.executable).with_name("schema-fast")
 GAME = GAMES["ls20"]
 MILLION = 1_000_000
 TRANSITIONS = int(os.environ.get("SCHEMA_FAST_BENCH_TRANSITIONS", MILLION))

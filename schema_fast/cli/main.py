@@ -1,14 +1,14 @@
 """Parses the command line, and turns errors into messages and exit statuses."""
 
 import argparse
+import contextlib
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from schema_fast.cli import backtest, compile, play, search
-from schema_fast.cli.output import print_json, warn
 from schema_fast.core.errors import InputError
+from schema_fast.engine.launch import early_worker
 
 BAD_INPUT = 2
 
@@ -19,6 +19,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
+    from schema_fast.cli import backtest, compile, play, search
+
     parser = _Parser(
         prog="schema-fast",
         description="The Schema method for ARC-AGI-3, with world models compiled to native code.",
@@ -36,6 +38,14 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    # The commands are imported only after this, so that the worker's imports and theirs run side by side.
+    with early_worker() if set(words[:1]) & {"backtest", "compile", "search"} else contextlib.nullcontext():
+        return _run(words)
+
+
+def _run(words: Sequence[str]) -> int:
+    from schema_fast.cli.output import print_json, warn
+
     try:
         arguments = _parser().parse_args(words)
         status: int = arguments.run(arguments)

@@ -17,6 +17,7 @@ from schema_fast.core.folders import cache_folder
 from schema_fast.engine import protocol
 from schema_fast.engine.connection import Connection
 from schema_fast.engine.crew import Crew
+from schema_fast.engine.launch import PACKER, Launch
 from schema_fast.engine.model import WorldModel, read_model
 from schema_fast.engine.results import Backtest, EngineChoice, Pairing
 
@@ -59,16 +60,18 @@ def _prepare(engine: EngineChoice, path: Path) -> _Candidate:
 
 
 def _pack(crew: Crew, folders: list[Path], logs: Sequence[Path]) -> list[protocol.Packed]:
-    packer = crew.hold(
-        folders, lambda: Connection("schema_fast.engine.packer", "the reader of traces", Path())
-    )
+    packer = crew.hold(folders, lambda: Connection(Launch(PACKER, Path()), PACKER))
     request = protocol.Pack(list(map(os.fsencode, logs)), list(map(os.fsencode, folders)))
     try:
         packed: list[protocol.Packed] = packer.ask(request, list[protocol.Packed])
-    except ModelError as error:
+    except ModelError:
         crew.let_go()
         if len(logs) == 1:
-            return [protocol.Packed(error=f"cannot read the trace {logs[0]}: {error}")]
+            return [
+                protocol.Packed(
+                    error=f"cannot read the trace {logs[0]}: its reader crashed or ran out of memory"
+                )
+            ]
         return [each for log in logs for each in _pack(crew, folders, [log])]
     return packed
 

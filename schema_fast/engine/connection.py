@@ -1,12 +1,7 @@
 """The host's end of a worker or a packer."""
 
-import contextlib
-import os
 import re
 import signal
-import tempfile
-from pathlib import Path
-from subprocess import PIPE
 from typing import Any
 
 import msgspec
@@ -14,29 +9,13 @@ import msgspec
 from schema_fast.core import processes
 from schema_fast.core.errors import ModelError
 from schema_fast.engine import protocol
+from schema_fast.engine.launch import Launch
 
 
 class Connection:
-    def __init__(self, module: str, name: str, workspace: Path | None) -> None:
+    def __init__(self, launch: Launch, name: str) -> None:
         """`name` is the model's, or whatever else is to blame if the process ends."""
-        self._name = name
-        self._resources = resources = contextlib.ExitStack()
-        folder = workspace or Path(
-            resources.enter_context(tempfile.TemporaryDirectory(prefix="schema-fast-"))
-        )
-        self._last_words = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        theirs, ours = os.pipe()
-        resources.callback(os.close, ours)
-        self._process = processes.start(
-            module,
-            [str(theirs)],
-            folder,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=self._last_words,
-            pass_fds=[theirs],
-        )
-        os.close(theirs)
+        self._launch, self._process, self._name = launch, launch.process, name
         self.is_open = True
 
     def ask(self, request: protocol.Request | protocol.Pack, result: Any) -> Any:
@@ -60,17 +39,13 @@ class Connection:
 
     def close(self) -> None:
         self.is_open = False
-        processes.kill(self._process)
-        # This closes the pipes, of which one may be broken, and waits.
-        with contextlib.suppress(BrokenPipeError), self._process:
-            pass
-        self._resources.close()
+        self._launch.close()
 
     def _cause_of_death(self) -> str:
         processes.kill(self._process)
         status = self._process.wait()
-        self._last_words.seek(0)
-        words = self._last_words.read(1 << 16).decode(errors="replace")
+        self._launch.last_words.seek(0)
+        words = self._launch.last_words.read(1 << 16).decode(errors="replace")
         line = re.search(rf'File "{re.escape(self._name)}", line (\d+)', words)
         place = f"{self._name}, line {line[1]}" if line else self._name
         if status == -signal.SIGPROF:

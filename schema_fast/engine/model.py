@@ -14,7 +14,7 @@ from schema_fast.core.errors import InputError, ModelError
 from schema_fast.core.packed import PackedTrace, pack
 from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
-from schema_fast.engine import protocol
+from schema_fast.engine import launch, protocol
 from schema_fast.engine.connection import Connection
 from schema_fast.engine.results import (
     Backtest,
@@ -168,7 +168,7 @@ class WorldModel:
 
     def _connection(self) -> Connection:
         if not (self._worker and self._worker.is_open):
-            self._worker = Connection("schema_fast.engine.worker", self.name, self._workspace)
+            self._worker = Connection(launch.worker(self._workspace), self.name)
             self._numba_seconds = self._worker.ask(
                 protocol.Load(self.source, self.name), protocol.Loaded
             ).numba_seconds

@@ -3,21 +3,14 @@ import os
 import select
 import signal
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
+from tests.support.command import COMMAND, run
 from tests.support.corpus import GAMES
 
-COMMAND = str(Path(sys.executable).with_name("schema-fast"))
 GAME = GAMES["tu93"]
-
-
-def run(*arguments, **environment):
-    command = [COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 import gzip
 import json
+import random
 
 import pytest
 
 from schema_fast import Action, InputError, parse_actions, read_trace
+from schema_fast.core.grid import grid_rows
 
 GRID = [[0] * 64] * 64
 OPENING = json.dumps({"kind": "turn_started", "level": 0, "legal": [1, 6], "grid": GRID})
@@ -40,10 +42,20 @@ def test_a_log_becomes_a_trace(tmp_path):
         "\N{BYTE ORDER MARK}" + CLEAN,
         CLEAN.replace("\n", "\n\n  \n"),
         CLEAN.rstrip(),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(", ", ",").replace(": ", ":"),
+        CLEAN.replace(", ", "\t, ").replace(": ", " : "),
+        CLEAN.replace(
+            '{"kind"', json.dumps({"a": {"grid": [[1] * 64] * 64}, "b": '"grid":['})[:-1] + ', "kind"'
+        ),
+        gzip.compress(CLEAN.encode()),
         '{"kind": "other", "grid": "x"}\n' + CLEAN,
         CLEAN + action_row()[:100],
     ],
-    ids=["crlf", "bom", "blank lines", "no final newline", "unknown row", "torn last row"],
+    ids=[
+        *("crlf", "bom", "blank lines", "no final newline", "cr", "compact", "oddly spaced"),
+        *("other grids", "gzipped without saying so", "unknown row", "torn last row"),
+    ],
 )
 def test_a_log_as_people_save_it_reads_the_same(tmp_path, saved):
     assert read(tmp_path, saved) == read(tmp_path, gzip.compress(CLEAN.encode()), "events.jsonl.gz")
@@ -64,6 +76,25 @@ def test_a_log_as_people_save_it_reads_the_same(tmp_path, saved):
 def test_damage_is_named_with_its_line(tmp_path, text, complaint):
     with pytest.raises(InputError, match=complaint):
         read(tmp_path, text)
+
+
+def test_a_gzip_that_is_cut_short_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"cannot read the trace .* ended before"):
+        read(tmp_path, gzip.compress(CLEAN.encode())[:-30])
+
+
+@pytest.mark.parametrize("cell", ["01", "1.5", "-1", "100", "1 0", ""])
+def test_a_cell_that_is_not_a_colour_is_never_taken_for_one(tmp_path, cell):
+    with pytest.raises(InputError, match="line 2"):
+        read(tmp_path, f"{OPENING}\n{action_row().replace('[[0', f'[[{cell}')}\n")
+
+
+def test_every_cell_comes_through(tmp_path):
+    chance, grids = random.Random(0), [GRID]
+    for _ in range(20):
+        grids.append([chance.choices(range(16), k=64) if chance.random() < 0.3 else row for row in grids[-1]])
+    trace = read(tmp_path, "\n".join([OPENING, *(action_row(grid=grid) for grid in grids)]))
+    assert [grid_rows(step.grid) for step in trace.steps] == grids
 
 
 def test_actions_round_trip_as_text():

@@ -14,9 +14,11 @@ RESET_CHANCE = 0.01
 
 
 def walk(game, seed, transitions):
-    """It opens at any level. It RESETs now and then, and after a death, and those are not counted."""
+    """It keeps to the levels that the record clears. It RESETs after a death, and now and then."""
     chance, recorded = random.Random(seed), game.trace
-    levels = sorted({recorded.level_before(index) for index in range(len(recorded.steps))})
+    levels = [
+        recorded.level_before(index) for index, step in enumerate(recorded.steps) if step.outcome.clears
+    ]
     entries = {level: recorded.at_entry(level).grid for level in levels}
     moves = [step.action for step in recorded.steps if step.action.id]
     model, level = PlainModel(game.model.read_text()), chance.choice(levels)
