@@ -51,12 +51,15 @@ class Family:
     def adopt_from_this_thread(self) -> None:
         _family.set(self)
 
-    def start(self, command: list[str], **options: Any) -> Child:
+    def adopt(self, child: Child) -> None:
         with self._lock:
+            self._children.add(child)
             if self._has_ended:
-                raise Ended
-            self._children.add(child := subprocess.Popen(command, **options))
-        return child
+                kill(child)
+
+    def check(self) -> None:
+        if self._has_ended:
+            raise Ended
 
     def end(self) -> None:
         with self._lock:
@@ -72,9 +75,14 @@ def start(module: str, arguments: list[str], folder: Path, **streams: Any) -> Ch
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED
     # -P keeps files in the folder from standing in for modules.
     command = [sys.executable, "-P", "-m", module, *arguments]
-    return _family.get(Family()).start(
-        command, cwd=folder, env=environment, start_new_session=True, **streams
-    )
+    _family.get(Family()).check()
+    return adopt(subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True, **streams))
+
+
+def adopt(child: Child) -> Child:
+    """Makes it one of the calling thread's family, if that has one."""
+    _family.get(Family()).adopt(child)
+    return child
 
 
 def kill(child: Child) -> None:

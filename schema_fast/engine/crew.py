@@ -23,12 +23,6 @@ class Crew:
         self._held: dict[int, tuple[object, Any]] = {}
 
     def __enter__(self) -> Self:
-        # Left to start threads as it needs them, the pool may take a busy one for idle, and start too few.
-        everyone = threading.Barrier(self._size)
-        try:
-            list(self.map(lambda _: everyone.wait(), range(self._size)))
-        finally:
-            everyone.abort()
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -56,5 +56,7 @@ def early_worker() -> Iterator[None]:
 def worker(workspace: Path | None) -> Launch:
     if not workspace:
         with contextlib.suppress(IndexError):
-            return _early.pop()
+            launch = _early.pop()
+            processes.adopt(launch.process)
+            return launch
     return Launch(WORKER, workspace)

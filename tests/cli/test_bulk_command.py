@@ -96,7 +96,7 @@ def test_ctrl_c_ends_every_worker(folder):
     (pids := folder / "pids").mkdir()
     for name in ("one.py", "two.py", "three.py"):
         (folder / name).write_text(
-            f"import os, time\nopen({str(pids)!r} + f'/{{os.getpid()}}', 'w').close()\ntime.sleep(30)\n"
+            f"import os, time\nopen({str(pids)!r} + f'/{{os.getpid()}}', 'w').close()\ntime.sleep(60)\n"
         )
     command = [COMMAND, "backtest", "one.py", "two.py", "three.py", "runs", "--threads=2", "--engine=python"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as host:
@@ -105,5 +105,5 @@ def test_ctrl_c_ends_every_worker(folder):
             time.sleep(0.02)
         workers = [os.pidfd_open(int(file.name)) for file in pids.iterdir()]
         host.send_signal(signal.SIGINT)
-        assert (host.stderr.read(), host.wait()) == (b"schema-fast: interrupted\n", 130)
+        assert (host.wait(20), host.stderr.read()) == (130, b"schema-fast: interrupted\n")
     assert len(select.select(workers, [], [], 0)[0]) == len(list(pids.iterdir())) == 2

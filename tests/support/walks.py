@@ -7,6 +7,7 @@ from functools import lru_cache
 from isal import igzip
 
 from schema_fast import Action
+from schema_fast.core.grid import grid_rows
 from schema_fast.core.trace import Outcome, Step, Trace
 from tests.support.oracle import PlainModel
 
@@ -25,7 +26,9 @@ def walk(game, seed, transitions):
     trace, grid, state = Trace(entries[level], level), entries[level], model.enter(level, entries[level])
     for _ in range(transitions):
         action = chance.choice(moves)
-        grid, clears, dead, state = model.step(state, grid, action)
+        rows, info, state = model.names["predict"](state, grid_rows(grid), *action)
+        grid = b"".join(map(bytes, rows if type(rows) is list else rows.tolist()))
+        clears, dead = bool(info.get("level_up") or info.get("win")), bool(info.get("dead"))
         if clears:
             level = levels[(levels.index(level) + 1) % len(levels)]
             grid, state = entries[level], model.enter(level, entries[level])
