@@ -65,7 +65,7 @@ class _Painter(pickle.Pickler):
         """None where pickle's own account is whole."""
         if isinstance(value, types.FunctionType) and value.__globals__ is self._names:
             return value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value)
-        if isinstance(value, _FIXED) or type(value).__module__.startswith("numba."):
+        if isinstance(value, _FIXED) or (callable(value) and type(value).__module__.startswith("numba.")):
             self.held.append(value)
             return id(value), self._attributes(value)
         if isinstance(value, _WRAPPERS):
