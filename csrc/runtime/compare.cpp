@@ -159,6 +159,7 @@ bool holds_slowly(Cmp op, Value a, Value b) {
   if (op <= Cmp::Ne && is_none_test) return apply(op, a.bits, b.bits);
   if (Value left = as_int(a), right = as_int(b); left && right)
     return apply<int64_t>(op, left.bits, right.bits);
+  if (double left, right; read_real(a, left) && read_real(b, right)) return apply(op, left, right);
   return truth(compare_slowly(op, a, b));
 }
 

@@ -131,7 +131,7 @@ Value float_arithmetic(Op op, double a, double b) {
   }
 }
 
-Value arithmetic(Op op, Value a, Value b) {
+__attribute__((noinline)) static Value on_any(Op op, Value a, Value b) {
   uint16_t left_class = class_id_of(a), right_class = class_id_of(b);
   auto is_builtin_number = [](uint16_t cls) { return cls >= kBool && cls <= kFloat; };
   if (!is_builtin_number(left_class) || !is_builtin_number(right_class)) {
@@ -160,7 +160,14 @@ Value arithmetic(Op op, Value a, Value b) {
              : number;
 }
 
+Value arithmetic(Op op, Value a, Value b) {
+  double left, right;
+  bool is_real = (!are_ints(a, b) || op == Op::Div) && read_real(a, left) && read_real(b, right);
+  return is_real ? float_arithmetic(op, left, right) : on_any(op, a, b);
+}
+
 Value arithmetic_in_place(Op op, Value a, Value b) {
+  if (a.is_int() || a.is(Kind::Float)) return arithmetic(op, a, b);
   Kind left = kind_of(a), right = kind_of(b);
   if (left == Kind::Array) return array_arithmetic_in_place(op, a.as<Array>(), b);
   if (is_list(left) && op == Op::Add && !is_numpy(b)) return extend(a, b), a;

@@ -45,4 +45,10 @@ int64_t bit_length(Value number);
 int64_t bit_count(Value number);
 std::string integer_digits(Value number, int base);
 
+// False unless it is Python's own float, or an int that is far too small to be rounded.
+SF_INLINE bool read_real(Value value, double& real) {
+  if (value.is_int()) return real = value.integer(), value.integer() == static_cast<int32_t>(value.integer());
+  return value.is(Kind::Float) && (real = value.as<Float>()->number, value.object()->cls == kFloat);
+}
+
 }  // namespace sf
