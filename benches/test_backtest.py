@@ -7,12 +7,12 @@ import time
 import pytest
 
 from benches import backtest_baselines as baselines
+from benches.completeness import skip_unless_measured
 from schema_fast import WorldModel
 from tests.support.command import COMMAND
 from tests.support.corpus import GAMES
 
-LEAST_SPEEDUP = 20
-MOST_COMMAND_SECONDS = 0.5
+command_seconds = {}
 speedups = {"first call": {}, "repeated call": {}}
 
 
@@ -45,12 +45,10 @@ def test_loaded_trace(benchmark, report, game):
 
 
 @pytest.mark.parametrize("kind", speedups)
-def test_geometric_mean(report, kind):
-    if speedups[kind].keys() != GAMES.keys():
-        pytest.skip("not all of the games were run")
+def test_geometric_mean(target, kind):
+    skip_unless_measured(speedups[kind], GAMES)
     mean = statistics.geometric_mean(speedups[kind].values())
-    report(f"backtest of a loaded trace, {kind}, geometric mean: {mean:.0f}x")
-    assert mean >= LEAST_SPEEDUP
+    target(f"Backtest of a loaded trace, {kind}, geometric mean", mean, at_least=100)
 
 
 @pytest.mark.benchmark(group="backtest, as a whole process with its kernel cached")
@@ -65,4 +63,14 @@ def test_command(benchmark, report, game):
 
     benchmark.pedantic(run, rounds=5, warmup_rounds=1)
     report(f"schema-fast backtest {game}: {statistics.median(times):.3f} s")
-    assert statistics.median(times) <= MOST_COMMAND_SECONDS
+    command_seconds[str(game)] = statistics.median(times)
+
+
+def test_slowest_command(target):
+    skip_unless_measured(command_seconds, GAMES)
+    target(
+        "`schema-fast backtest`, whole process, worst game",
+        max(command_seconds.values()),
+        at_most=0.5,
+        unit=" s",
+    )

@@ -25,8 +25,6 @@ GAME = GAMES["ls20"]
 MILLION = 1_000_000
 TRANSITIONS = int(os.environ.get("SCHEMA_FAST_BENCH_TRANSITIONS", MILLION))
 WALK = 500
-LEAST_SPEEDUP = 30
-MOST_GROWTH = 1.25
 # Run by a process of its own, as a child's peak counts that of the process which it was forked from.
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
@@ -66,7 +64,7 @@ def run(folder, *paths, prefix=()):
 
 
 @pytest.mark.benchmark(group="bulk backtest, everything counted")
-def test_bulk(benchmark, report, files):
+def test_bulk(benchmark, report, target, files):
     folder, models, logs = files
     started, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
     benchmark.pedantic(run, (folder, *models, folder / "walks"))
@@ -84,10 +82,11 @@ def test_bulk(benchmark, report, files):
         cpython = sampled * len(logs) / len(sample)
         speedups[is_same] = benchmark.extra_info[is_same.__name__] = cpython / seconds
         report(f"bulk, against {cpython:.0f} s of CPython, {is_same.__name__}: {cpython / seconds:.0f}x")
-    assert TRANSITIONS < MILLION or speedups[baselines.same_by_numpy] >= LEAST_SPEEDUP
+    what = f"Bulk backtest, {len(models)} models on {len(logs) * WALK:,} transitions"
+    target(what, speedups[baselines.same_by_numpy], at_least=30)
 
 
-def test_memory_does_not_grow_with_the_traces(report, files):
+def test_memory_does_not_grow_with_the_traces(report, target, files):
     folder, models, logs = files
     run(folder, *models[:2], logs[0])  # The C++ compiler is not what is measured.
     few, many = (
@@ -95,4 +94,4 @@ def test_memory_does_not_grow_with_the_traces(report, files):
         for traces in (logs[::10], logs)
     )
     report(f"bulk, the largest process: {few} MB on a tenth of the traces, and {many} MB on all")
-    assert many <= few * MOST_GROWTH
+    target("Bulk backtest, memory on ten times the traces", many / few, at_most=1.25)

@@ -12,7 +12,7 @@ WALK = """
     from collections import namedtuple
     TABLE = {}
     def predict(state, grid, action, x, y):
-        n = (state.get("n", 1) * (action + 1) + action) % 100_003
+        n = (state.get("n", 1) * 3 + action) % 300_007
         extra = None
         EXTRA
         return [[n % 16] * 64] * 64, {"level_up": n == GOAL}, {"n": n, "extra": extra}
@@ -21,7 +21,7 @@ EXTRAS = {
     "nested containers": "extra = [(n % 97, n % 5, 1), {n % 7, 9}, {n % 3: n / 2}]",
     "strings": "extra = ('a' * 300 + str(n))[-2:]",
     "errors": "extra = 1 // (n % 1000)",
-    "fallbacks": "extra = len(re.escape('a' * (n % 3))) if n % 2000 < 2 else 0",
+    "fallbacks": "extra = len(re.escape('a' * (n % 3))) if n % 5000 < 2 else 0",
     "a memo table": "extra = TABLE.setdefault(n % 5000, [n % 5])[0]",
     "a memo table and fallbacks": "extra = TABLE.setdefault(n % 5000, 1); n % 5000 or re.purge()",
     "classes made in a step": "extra = len(namedtuple('Made', 'a')(1)) if n % 20_000 == 7 else None",
