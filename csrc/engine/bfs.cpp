@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 256, kPrefetchDistance = 16;
 // A thread is worth starting for this much work. Between rounds, the kernel has its helpers to itself.
 constexpr double kSecondsPerThread = 200e-6, kSecondsPerRound = 0.05;
-constexpr double kSecondsPerWeighing = 0.002;
+constexpr double kSecondsAlone = 0.01, kSecondsPerWeighing = 0.002;
 
 }  // namespace
 
@@ -88,7 +88,7 @@ std::vector<const sf_kernel*> Bfs::ready_helpers(size_t count) {
   double now = elapsed();
   size_t useful = expanded_ ? now / expanded_ * count / kSecondsPerThread : 0;
   size_t wanted = std::min({limits_.threads, useful, count / nodes_per_chunk()});
-  bool may_hire = now > 10 * kSecondsPerWeighing;
+  bool may_hire = now > kSecondsAlone;
   // Once there are helpers, the kernel does its housekeeping when it is asked for the first.
   if (!kernel_.helper || (expanders_.size() == 1 && (wanted < 2 || !may_hire))) return helpers;
   while (helpers.size() < std::max<size_t>(wanted, 1)) {

@@ -10,6 +10,7 @@ uint64_t grid_hash_of(Key key) { return key.empty() ? 0 : hash_node(Node{0, 0, k
 }  // namespace
 
 void Recheck::keep(const Successor& successor, Key key) {
+  until_next_ = stride_;
   if (successor.ending == Successor::kRepeated || successor.ending > Successor::kRaised) return;
   samples_.push_back({successor, grid_hash_of(key)});
   if (samples_.size() < kMost) return;

@@ -9,7 +9,7 @@ class Recheck {
  public:
   // Keeps the first transitions of the search, and an even sample of the rest.
   void note(const Successor& successor, Key key) {
-    if (++count_ <= kFirst || count_ % stride_ == 0) keep(successor, key);
+    if (!--until_next_) keep(successor, key);
   }
 
   // Goes on until `should_stop`. Unless it `compares_states`, only the grids must repeat.
@@ -27,7 +27,7 @@ class Recheck {
   void keep(const Successor& successor, Key key);
 
   std::vector<Sample> samples_;
-  size_t count_ = 0, stride_ = 1;
+  size_t until_next_ = 1, stride_ = 1;
 };
 
 }  // namespace sf

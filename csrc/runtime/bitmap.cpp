@@ -16,26 +16,32 @@ SF_INLINE Bitmap* new_bitmap(size_t size) {
   return new (allocate((size + 1) * sizeof(uint64_t))) Bitmap{size};
 }
 
+SF_INLINE const uint64_t* run_at(const Bitmap* bitmap, size_t start) {
+  static constexpr uint64_t kZeros[kRun] = {};
+  return start < bitmap->size ? bitmap->words() + start : kZeros;
+}
+
 template <class Combine>
 SF_INLINE Bitmap* combine_words(const Bitmap* a, const Bitmap* b, size_t size, uint32_t& count,
                                 Combine combine) {
   Bitmap* result = new_bitmap(size);
   uint64_t members = 0;
-  auto combine_run = [&](size_t start, size_t length) {
-    for (size_t i = start; i < start + length; ++i) {
-      uint64_t word = combine(start < a->size ? a->words()[i] : 0, start < b->size ? b->words()[i] : 0);
-      members += std::popcount(result->words()[i] = word);
-    }
-  };
-  if (size) combine_run(0, 1);
-  for (size_t start = 1; start < size; start += kRun) combine_run(start, kRun);
+  if (size)
+    members =
+        std::popcount(result->words()[0] = combine(a->size ? a->words()[0] : 0, b->size ? b->words()[0] : 0));
+  for (size_t start = 1; start < size; start += kRun) {
+    const uint64_t *left = run_at(a, start), *right = run_at(b, start);
+    uint64_t* __restrict out = result->words() + start, any = 0;
+    for (size_t i = 0; i < kRun; ++i) any |= out[i] = combine(left[i], right[i]);
+    for (size_t i = 0; any && i < kRun; ++i) members += std::popcount(out[i]);
+  }
   count = members;
   return result;
 }
 
 }  // namespace
 
-Bitmap* widened(const Bitmap* bitmap, uint64_t word) {
+SF_VECTORISED Bitmap* widened(const Bitmap* bitmap, uint64_t word) {
   // Cells seldom come alone, so room is made for a board of 16, 32 or 64.
   size_t wanted = word < bitmap->size ? bitmap->size
                   : word              ? std::max<size_t>(std::bit_ceil(word), 2 * kRun) + 1
@@ -43,9 +49,7 @@ Bitmap* widened(const Bitmap* bitmap, uint64_t word) {
   Bitmap* copy = new_bitmap(wanted);
   copy->words()[0] = bitmap->size ? bitmap->words()[0] : 0;
   for (size_t start = 1; start < wanted; start += kRun) {
-    constexpr uint64_t kZeros[kRun] = {};
-    __builtin_memcpy(copy->words() + start, start < bitmap->size ? bitmap->words() + start : kZeros,
-                     sizeof kZeros);
+    __builtin_memcpy(copy->words() + start, run_at(bitmap, start), kRun * sizeof(uint64_t));
   }
   return copy;
 }

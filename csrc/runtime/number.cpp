@@ -42,7 +42,6 @@ Value repeat(Value sequence, int64_t times) {
 Value on_containers(Op op, Value a, Value b) {
   Kind left = kind_of(a), right = kind_of(b);
   if (op == Op::Add) {
-    if (is_list(left) && is_list(right)) return concatenate_lists(a.as<List>(), b.as<List>());
     if (left == Kind::Str && right == Kind::Str) return join_fields(a, b);
     if (is_tuple(left) && is_tuple(right)) {
       Items first = items_of(a), second = items_of(b);
@@ -51,10 +50,7 @@ Value on_containers(Op op, Value a, Value b) {
       return joined->size == 2 ? make_tuple(tuple_items(joined)) : joined;
     }
   }
-  if (is_set_operator(op)) {
-    if (is_set(left) && is_set(right)) return set_operator(op, a.as<Set>(), b);
-    if (is_set_view(a) || is_set_view(b)) return view_operator(op, a, b);
-  }
+  if (is_set_operator(op) && (is_set_view(a) || is_set_view(b))) return view_operator(op, a, b);
   if (op == Op::Mul && is_repeatable(left)) return repeat(a, to_index(b));
   if (op == Op::Mul && is_repeatable(right)) return repeat(b, to_index(a));
   if (op == Op::Mod && left == Kind::Str) return percent_format(a, b);
@@ -132,6 +128,10 @@ Value float_arithmetic(Op op, double a, double b) {
 }
 
 __attribute__((noinline)) static Value on_any(Op op, Value a, Value b) {
+  if (is_set_operator(op) && is_set(kind_of(a)) && is_set(kind_of(b)))
+    return set_operator(op, a.as<Set>(), b);
+  if (op == Op::Add && is_list(kind_of(a)) && is_list(kind_of(b)))
+    return concatenate_lists(a.as<List>(), b.as<List>());
   uint16_t left_class = class_id_of(a), right_class = class_id_of(b);
   auto is_builtin_number = [](uint16_t cls) { return cls >= kBool && cls <= kFloat; };
   if (!is_builtin_number(left_class) || !is_builtin_number(right_class)) {

@@ -84,6 +84,10 @@ size_t position_in(int64_t index, size_t size) {
 }
 
 Span span_of(Value start, Value stop, Value step, int64_t size) {
+  if (step == None && are_ints(start, stop) && start.bits <= stop.bits &&
+      static_cast<uint64_t>(stop.integer()) <= static_cast<uint64_t>(size)) {
+    return {start.integer(), 1, stop.integer() - start.integer()};
+  }
   int64_t stride = step == None ? 1 : to_index(step);
   int64_t lowest = stride < 0 ? -1 : 0, highest = size + lowest;
   auto bound_at = [&](Value given, int64_t otherwise) {

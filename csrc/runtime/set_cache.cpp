@@ -11,6 +11,8 @@ Set* SetCache::copy_of(Value term, Set* (*rebuild)(Value term)) {
   if (entry.term != term) {
     Set* built = rebuild(term);
     settle(built);
+    // Each copy would work its hash out again. With plain members, that can run none of the model's code.
+    if (built->kind == Kind::FrozenSet && !(built->flags & kMixed)) hash_of(built);
     size_t bytes = sizeof(Set) + storage_bytes(built);
     if (used_ + bytes > memory_.size()) {
       is_full_ = bytes <= memory_.size();

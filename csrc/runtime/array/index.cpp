@@ -19,7 +19,7 @@ struct Selection {
   Array* view;
   bool is_fancy = false;
   bool is_element = false;
-  Shape picked;  // The broadcast shape of the index arrays.
+  Shape picked{};  // The broadcast shape of the index arrays.
   const int64_t* offsets = nullptr;
   int picked_at = 0;  // Where those axes go among the view's.
 
@@ -195,7 +195,8 @@ SF_INLINE int64_t element_offset(const Array* array, Value key) {
 // The commonest of views: a picture's rows and columns, each picked by a slice. False for any other key.
 SF_INLINE bool find_window(const Array* array, Value key, Array& window) {
   Items parts = key.is(Kind::Tuple) ? tuple_items(key) : Items{&key, 1};
-  if (array->shape.dimensions != 2 || parts.size > 2) return false;
+  if (array->shape.dimensions != 2 || parts.size > 2 || (parts.size && !parts[0].is(Kind::Slice)))
+    return false;
   window = *array;
   window.flags = 0;
   for (size_t axis = 0; axis < parts.size; ++axis) {
@@ -334,7 +335,8 @@ void array_set(Array* array, Value key, Value source) {
       values->buffer->is_narrow) {
     return fill_where(array, key.as<Array>(), values->buffer->bytes[values->offset]);
   }
-  Selection selection = Selector(array).select(key);
+  Array window;
+  Selection selection = find_window(array, key, window) ? Selection{&window} : Selector(array).select(key);
   int most_dimensions = selection.is_element ? 0 : is_mask ? selection.shape().dimensions : kMaxDimensions;
   if (values->shape.dimensions > (source.is(Kind::Array) ? most_dimensions : selection.shape().dimensions))
     decline("this assignment");
