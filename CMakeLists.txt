@@ -27,6 +27,7 @@ option(SCHEMA_FAST_SANITIZE "Build under ASan and UBSan" OFF)
 if(SCHEMA_FAST_SANITIZE)
   target_compile_options(_core PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(_core PRIVATE -fsanitize=address,undefined)
+  set_target_properties(_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 endif()
 
 install(TARGETS _core DESTINATION schema_fast)

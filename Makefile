@@ -17,14 +17,15 @@ bench: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra bench
 	$(BIN)/pytest $(BENCHES) -ra --benchmark-columns=median --benchmark-sort=name
 
-# The sanitized runtime gets an environment of its own.
+# The sanitized runtime gets an environment of its own. Kernels are left plain, as each would take minutes to build.
 fuzz: | $(UV)
 	$(UV) venv --quiet --allow-existing build/fuzz
 	$(UV) pip install --python build/fuzz/bin/python --reinstall-package schema-fast --editable '.[test]' \
 		-C build-dir=build/sanitized -C install.strip=false -C cmake.define.SCHEMA_FAST_SANITIZE=ON
-	SCHEMA_FAST_FUZZ_EXAMPLES=$(EXAMPLES) ASAN_OPTIONS=detect_leaks=0 CXX="$(CXX) -fsanitize=address,undefined" \
+	SCHEMA_FAST_FUZZ_EXAMPLES=$(EXAMPLES) ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$(foreach library,asan ubsan stdc++,$(shell $(CXX) -print-file-name=lib$(library).so))" \
-		build/fuzz/bin/pytest -s tests/compiler/test_generated.py tests/compiler/test_programs.py
+		build/fuzz/bin/pytest -n auto --capture=sys tests/compiler tests/engine/test_corpus.py tests/engine/test_repeats.py \
+		tests/engine/test_states.py tests/engine/test_threads.py
 
 lint: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra lint

@@ -59,8 +59,8 @@ auto with_kernel(ModelKernel& kernel, Job job) {
     kernel.hear_helpers();
     return result;
   } catch (const Aborted&) {
-    kernel.rethrow();
     kernel.hear_helpers();
+    kernel.rethrow();
     throw;
   }
 }
@@ -177,6 +177,7 @@ PYBIND11_MODULE(_core, module) {
              return with_kernel(self, [&] { return simulate(self.interface(), start, actions); });
            })
       .def("start_branching", &ModelKernel::start_branching)
+      .def("undo_writes", &ModelKernel::undo_writes)
       .def("written_global", &ModelKernel::written_global);
 
   py::class_<BoundBfs>(module, "Bfs")
@@ -188,6 +189,11 @@ PYBIND11_MODULE(_core, module) {
       .def("run",
            [](BoundBfs& self, size_t depth, double seconds, size_t bytes, size_t threads) {
              return with_kernel(self.kernel, [&] { return self.bfs.run({depth, seconds, bytes, threads}); });
+           })
+      .def("samples", [](BoundBfs& self) { return self.bfs.samples(); })
+      .def("sampled_path",
+           [](BoundBfs& self, size_t index) {
+             return with_kernel(self.kernel, [&] { return self.bfs.sampled_path(index); });
            })
       .def("is_repeatable", [](BoundBfs& self, double seconds) {
         return with_kernel(self.kernel,

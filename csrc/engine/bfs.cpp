@@ -3,7 +3,6 @@
 #include <thread>
 
 #include "status.h"
-#include "support/resident.h"
 
 namespace sf {
 namespace {
@@ -11,7 +10,9 @@ namespace {
 constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 256, kPrefetchDistance = 16;
 // A thread is worth starting for this much work. Between rounds, the kernel has its helpers to itself.
 constexpr double kSecondsPerThread = 200e-6, kSecondsPerRound = 0.05;
-constexpr double kSecondsAlone = 0.01, kSecondsPerWeighing = 0.002;
+constexpr double kSecondsAlone = 0.01;
+// A helper's own caches come to a few megabytes, which should be a small part of the memory.
+constexpr size_t kBytesPerThread = 16 << 20;
 
 }  // namespace
 
@@ -27,10 +28,8 @@ Bfs::Bfs(const sf_kernel& kernel, const Position& start, Repertoire repertoire)
 
 Search Bfs::run(const Limits& limits) {
   limits_ = limits;
-  started_ = Clock::now();
-  // A limit that the interpreter alone would use up still leaves the search something.
-  first_resident_ = resident_bytes();
-  limits_.bytes = std::max(limits.bytes, first_resident_ + limits.bytes / 2);
+  budget_.emplace(limits.seconds, limits.bytes);
+  limits_.threads = std::min(limits.threads, 1 + budget_->room() / kBytesPerThread);
   try {
     search();
   } catch (const std::bad_alloc&) {
@@ -43,8 +42,8 @@ Search Bfs::run(const Limits& limits) {
 }
 
 bool Bfs::is_repeatable(bool compares_states, double seconds) {
-  started_ = Clock::now();
-  return recheck_.passes(kernel_, expanders_[0], compares_states, [&] { return elapsed() > seconds; });
+  Budget budget(seconds, SIZE_MAX / 2);
+  return recheck_.passes(kernel_, expanders_[0], compares_states, budget);
 }
 
 void Bfs::search() {
@@ -96,6 +95,7 @@ std::vector<const sf_kernel*> Bfs::ready_helpers(size_t count) {
     if (is_new && hiring_seconds_ > now / 4) break;
     double before = elapsed();
     const sf_kernel* helper = kernel_.helper(kernel_.self, helpers.size());
+    if (!helper && is_new) limits_.threads = helpers.size();
     if (!helper) break;
     helpers.push_back(helper);
     if (is_new) expanders_.emplace_back(nodes_, grids_, repertoire_), hiring_seconds_ += elapsed() - before;
@@ -115,18 +115,14 @@ size_t Bfs::expand_together(size_t count, const std::vector<const sf_kernel*>& h
   std::vector<std::atomic<bool>> is_returned(total);
   std::vector<std::exception_ptr> failures(helpers.size());
   std::atomic<size_t> taken = 0;
-  std::atomic<bool> is_closed = false, is_stopped = false;
+  std::atomic<bool> is_closed = false;
   bool needs_error = !result_.errors;
   size_t merged = 0;
   double closing_time = elapsed() + kSecondsPerRound;
   auto work = [&](size_t thread) {
-    std::function<bool()> should_stop = [&] {
-      if (thread == 0 && is_over_limits()) is_stopped = true;
-      return is_stopped || elapsed() > limits_.seconds;
-    };
     try {
-      for (size_t i; !is_closed && !should_stop() && (i = taken++) < total;) {
-        expanders_[thread].expand(*helpers[thread], chunks_[i], {true, needs_error, should_stop});
+      for (size_t i; !is_closed && !budget_->overrun() && (i = taken++) < total;) {
+        expanders_[thread].expand(*helpers[thread], chunks_[i], {true, needs_error, *budget_});
         bool has_cleared =
             !chunks_[i].successors.empty() && chunks_[i].successors.back().ending == Successor::kCleared;
         if (has_cleared || elapsed() > closing_time) is_closed = true;
@@ -137,7 +133,7 @@ size_t Bfs::expand_together(size_t count, const std::vector<const sf_kernel*>& h
       }
     } catch (...) {
       failures[thread] = std::current_exception();
-      is_stopped = true;
+      is_closed = true;
     }
   };
   {
@@ -159,9 +155,8 @@ size_t Bfs::expand_together(size_t count, const std::vector<const sf_kernel*>& h
 }
 
 void Bfs::finish(Chunk& chunk, bool may_skip_repeats) {
-  std::function<bool()> should_stop = [this] { return is_over_limits(); };
   for (merge(chunk); chunk.nodes_left && !is_over_limits(); merge(chunk)) {
-    expanders_[0].expand(kernel_, chunk, {may_skip_repeats, !result_.errors, should_stop});
+    expanders_[0].expand(kernel_, chunk, {may_skip_repeats, !result_.errors, *budget_});
   }
 }
 
@@ -183,6 +178,7 @@ void Bfs::merge(Chunk& chunk) {
   }
   chunk.successors.clear();
   chunk.keys.clear();
+  budget_->expect(nodes_.imminent_bytes());
 }
 
 void Bfs::note_failure(const Successor& successor, const Chunk& chunk) {
@@ -197,14 +193,7 @@ void Bfs::note_failure(const Successor& successor, const Chunk& chunk) {
 
 bool Bfs::is_over_limits() {
   if (result_.outcome) return true;
-  double now = elapsed();
-  if (now > limits_.seconds) result_.outcome = "time";
-  if (now >= next_weighing_) {
-    next_weighing_ = now + kSecondsPerWeighing;
-    // The margin is for the other tables, which grow in steps too.
-    size_t resident = std::max(resident_bytes(), first_resident_), margin = (resident - first_resident_) / 16;
-    if (resident + margin + nodes_.imminent_bytes() > limits_.bytes) result_.outcome = "memory";
-  }
+  result_.outcome = budget_->overrun();
   return result_.outcome;
 }
 

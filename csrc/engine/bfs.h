@@ -4,7 +4,6 @@
 // chunks in order. So the number of threads has no effect on the result.
 #pragma once
 
-#include <chrono>
 #include <deque>
 
 #include "backtest.h"
@@ -34,10 +33,11 @@ class Bfs {
   Search run(const Limits& limits);
   // See recheck.h. It takes about `seconds` at most.
   bool is_repeatable(bool compares_states, double seconds);
+  // The ways from the start through each of the transitions that it samples.
+  size_t samples() const { return recheck_.size(); }
+  std::vector<sf_action> sampled_path(size_t index) { return plan_to(recheck_.shuffled(index).successor); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void search();
   // Each takes some of the next `count` nodes, and returns how many.
   size_t expand_alone(size_t count);
@@ -49,7 +49,7 @@ class Bfs {
   void note_failure(const Successor& successor, const Chunk& chunk);
   bool is_over_limits();
   std::vector<sf_action> plan_to(const Successor& last);
-  double elapsed() const { return std::chrono::duration<double>(Clock::now() - started_).count(); }
+  double elapsed() const { return budget_->elapsed(); }
   size_t nodes_per_chunk() const;
 
   const sf_kernel& kernel_;
@@ -61,9 +61,8 @@ class Bfs {
   Recheck recheck_;
 
   Limits limits_{};
-  Clock::time_point started_;
-  double next_weighing_ = 0, hiring_seconds_ = 0;
-  size_t first_resident_ = 0;
+  std::optional<Budget> budget_;
+  double hiring_seconds_ = 0;
   Search result_{};
   NodeId last_claimed_ = 0;
   size_t expanded_ = 0;

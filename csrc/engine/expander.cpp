@@ -5,11 +5,6 @@
 #include "status.h"
 
 namespace sf {
-namespace {
-
-constexpr size_t kMovesPerCheck = 32;
-
-}  // namespace
 
 Expander::Expander(const NodeStore& nodes, GridStore& grids, const Repertoire& repertoire)
     : nodes_(nodes),
@@ -28,7 +23,7 @@ void Expander::expand(const sf_kernel& kernel, Chunk& chunk, const Options& opti
     if (kernel.error) chunk.error = status == SF_OK ? kNotColours : kernel.error(kernel.self);
     return chunk.error.has_value();
   };
-  for (size_t work = 1; chunk.nodes_left; chunk.move = 0) {
+  for (; chunk.nodes_left; chunk.move = 0) {
     sf_status listed = open(kernel, chunk.node);
     if (listed != SF_OK) {
       Successor failure{.parent = id_,
@@ -45,10 +40,10 @@ void Expander::expand(const sf_kernel& kernel, Chunk& chunk, const Options& opti
       chunk.successors.push_back(successor);
       ++chunk.move;
       if (successor.ending == Successor::kCleared || successor.ending == Successor::kTimedOut) return;
-      if (++work % kMovesPerCheck == 0 && options.should_stop()) return;
+      if (options.budget.overrun()) return;
     }
     if (--chunk.nodes_left) chunk.node = nodes_.after(chunk.node);
-    if (listed == SF_TIMED_OUT || (asks_model_ && options.should_stop())) return void(chunk.move = 0);
+    if (listed == SF_TIMED_OUT || (asks_model_ && options.budget.overrun())) return void(chunk.move = 0);
   }
 }
 
@@ -81,7 +76,7 @@ sf_status Expander::open(const sf_kernel& kernel, NodeId id) {
 
 sf_status Expander::take(const sf_kernel& kernel, Successor& successor, Chunk& chunk, bool may_skip) {
   std::span<const sf_action> actions = move(successor.move);
-  auto step = may_skip && actions.size() == 1 ? kernel.explore : kernel.step;
+  auto step = may_skip && !has_rejected_a_grid_ && actions.size() == 1 ? kernel.explore : kernel.step;
   sf_prediction prediction;
   sf_state state = state_;
   sf_grid grid = grid_.cells.data();
@@ -95,7 +90,7 @@ sf_status Expander::take(const sf_kernel& kernel, Successor& successor, Chunk& c
       return status;
     }
     difference = compare_rows(prediction, grid_.cells.data());
-    if (!difference.has_only_colours) return SF_OK;
+    if (!difference.has_only_colours) return has_rejected_a_grid_ = true, SF_OK;
     if (prediction.flags)
       return successor.ending = prediction.flags & SF_DEAD ? Successor::kDied : Successor::kCleared, SF_OK;
   }

@@ -1,10 +1,10 @@
 // Tries the moves of stored nodes on one kernel, and lists what comes of each. It only reads the node store.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
+#include "budget.h"
 #include "node_store.h"
 #include "state.h"
 
@@ -41,7 +41,7 @@ class alignas(64) Expander {
   struct Options {
     bool may_skip_repeats;  // Only if this kernel's earlier chunks all come before this one.
     bool needs_error;       // A helper cannot explain an error, so it then stops at one.
-    const std::function<bool()>& should_stop;
+    Budget& budget;
   };
 
   Expander(const NodeStore& nodes, GridStore& grids, const Repertoire& repertoire);
@@ -61,6 +61,7 @@ class alignas(64) Expander {
   const NodeStore& nodes_;
   GridStore& grids_;
   bool asks_model_;
+  bool has_rejected_a_grid_ = false;  // The kernel does not know, and would skip that error's repeats.
   std::vector<sf_action> actions_;
   std::vector<uint32_t> ends_;  // Of each move, after a 0.
 

@@ -20,13 +20,17 @@ void Recheck::keep(const Successor& successor, Key key) {
   stride_ = stride_ * 2 + 1;
 }
 
+const Recheck::Sample& Recheck::shuffled(size_t index) const {
+  size_t hop = samples_.size() * 0.618 + 1;
+  while (std::gcd(hop, samples_.size()) != 1) ++hop;
+  return samples_[index * hop % samples_.size()];
+}
+
 // The order is unlike the search's, and each move is taken twice, so that what one call leaves behind shows.
 bool Recheck::passes(const sf_kernel& kernel, Expander& expander, bool compares_states,
-                     const std::function<bool()>& should_stop) const {
-  size_t hop = samples_.size() * 5 / 8 + 1;
-  while (!samples_.empty() && std::gcd(hop, samples_.size()) != 1) ++hop;
-  for (size_t i = 0; i < samples_.size() && !should_stop(); ++i) {
-    auto [first, grid_hash] = samples_[i * hop % samples_.size()];
+                     Budget& budget) const {
+  for (size_t i = 0; i < samples_.size() && !budget.overrun(); ++i) {
+    auto [first, grid_hash] = shuffled(i);
     if (expander.visit(kernel, first.parent).value_or(0) <= first.move) return false;
     for (int twice = 0; twice < 2; ++twice) {
       Chunk chunk;

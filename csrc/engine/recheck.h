@@ -12,16 +12,19 @@ class Recheck {
     if (!--until_next_) keep(successor, key);
   }
 
-  // Goes on until `should_stop`. Unless it `compares_states`, only the grids must repeat.
-  bool passes(const sf_kernel& kernel, Expander& expander, bool compares_states,
-              const std::function<bool()>& should_stop) const;
-
- private:
   struct Sample {
     Successor successor;
     uint64_t grid_hash;
   };
 
+  size_t size() const { return samples_.size(); }
+  // In an order that soon visits every part of the search.
+  const Sample& shuffled(size_t index) const;
+
+  // Goes on while the budget lasts. Unless it `compares_states`, only the grids must repeat.
+  bool passes(const sf_kernel& kernel, Expander& expander, bool compares_states, Budget& budget) const;
+
+ private:
   static constexpr size_t kFirst = 256, kMost = 4096;
 
   void keep(const Successor& successor, Key key);

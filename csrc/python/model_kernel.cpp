@@ -129,10 +129,13 @@ const sf_kernel* ModelKernel::helper(uint32_t number) {
       return nullptr;
   }
   if (number == helpers_.size()) {
-    helpers_
-        .emplace_back(number ? helper_models_.emplace_back(linker_, native_.heap.commons, numbering_)
-                             : native_)
-        .report.is_stale = number;
+    try {
+      NativeModel& model =
+          number ? helper_models_.emplace_back(linker_, native_.heap.commons, numbering_) : native_;
+      helpers_.emplace_back(model).report.is_stale = number;
+    } catch (const std::bad_alloc&) {
+      return nullptr;  // A limit on address space leaves no room for another arena.
+    }
   }
   HelperKernel& helper = helpers_[number];
   if (std::exchange(helper.report.is_stale, false)) helper.model.load_globals();
@@ -165,7 +168,10 @@ sf_status ModelKernel::check(const Request& request, sf_status native_status) {
   sf_prediction predicted = is_step ? *answer_.prediction : sf_prediction{};
   State state = predicted.state;
   Cells cells = is_step ? cells_of(predicted) : Cells{};
-  if (is_step && !compare_rows(predicted, request.grid).has_only_colours) native_status = SF_RAISED;
+  if (is_step && !compare_rows(predicted, request.grid).has_only_colours) {
+    native_status = SF_RAISED;
+    native_.heap.memo.forget();
+  }
   catch_up();
   watch_.reset();
   sf_status status = cpython_.answer(request, answer_);
@@ -213,6 +219,12 @@ void ModelKernel::start_branching() {
   forget_counted_reasons();
   audits_ = {};
   branching_watch_.emplace(cpython_.globals());
+}
+
+bool ModelKernel::undo_writes() {
+  if (branching_watch_->changed()) return false;
+  if (std::exchange(written_line_, 0)) load_globals();
+  return true;
 }
 
 std::optional<py::object> ModelKernel::written_global() const {

@@ -32,6 +32,8 @@ class ModelKernel : public Answerer, public Tally {
   void start_branching();
   // Since then: the line or the name of a global that was written to.
   std::optional<py::object> written_global() const;
+  // False if they cannot be undone, as CPython made them.
+  bool undo_writes();
   // Such a state may equal no other, not even its own copy.
   bool has_opaque_states() const { return !numbering_.opaque_states.empty(); }
   // Adds what the helpers have done to the counts, and throws whatever has made one give up.

@@ -22,6 +22,7 @@ from schema_fast.engine.cpython import Model, compile_model
 from schema_fast.engine.leaks import describe_leak
 from schema_fast.engine.linker import Linker, LoadedKernel
 from schema_fast.engine.numba_model import NumbaLinker, NumbaModel, is_numba
+from schema_fast.engine.replay import Start, replays_alike
 from schema_fast.engine.results import (
     Backtest,
     EngineName,
@@ -34,6 +35,7 @@ from schema_fast.engine.results import (
 )
 
 _MOST_NOTICES = 5
+_RESERVED_BY_A_THREAD = 300 << 20
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Jobs:
         self._source, self._name = request.source, request.name
         self._code = compile_model(request.source, request.name)
         model = Model(self._code)
+        self._lists_moves = model.has_hook("search_actions")
         self._numba = NumbaModel(model) if is_numba(model) else None
         self._unused_model: Model | None = self._numba or model
         self._load_kernel = cache(lambda folder: LoadedKernel(Kernel(Path(folder))))
@@ -90,8 +93,9 @@ class Jobs:
             raise InputError(f"the cache changed while it was in use: {error}") from None
 
     def search(self, request: protocol.RunSearch) -> Search:
-        # Outgrown tables stay mapped, though empty.
-        limits.allow_memory(2 * request.options.memory)
+        # Outgrown tables stay mapped, though empty, and so does most of each thread's arena.
+        reserved = thread_count(request.options.threads) * _RESERVED_BY_A_THREAD
+        limits.allow_memory(2 * request.options.memory + reserved)
         return self._run(request, partial(self._search, request))
 
     def simulate(self, request: protocol.RunSimulation) -> list[Prediction]:
@@ -150,14 +154,17 @@ class Jobs:
         )
         return self._with_engine(report, tally, engine)
 
-    def _search(self, request: protocol.RunSearch, engine: _Engine) -> Search:
-        trace, options, linker = request.trace, request.options, self._link(engine)
-        actions = options.actions
-        if actions is None and not linker.model.has_hook("search_actions"):
-            actions = _legal_actions(request.legal)
-        kernel = _core.Kernel(linker)
-        start = kernel.position_after(trace)
+    def _start(self, trace: bytes, engine: _Engine, *, is_checked: bool = True) -> Start:
+        kernel = _core.Kernel(self._link(engine), is_checked)
+        position = kernel.position_after(trace)
         kernel.start_branching()
+        return Start(kernel, position)
+
+    def _search(self, request: protocol.RunSearch, engine: _Engine) -> Search:
+        trace, options, actions = request.trace, request.options, request.options.actions
+        if actions is None and not self._lists_moves:
+            actions = _legal_actions(request.legal)
+        kernel, start = searched = self._start(trace, engine)
         started = time.perf_counter()
         bfs = _core.Bfs(kernel, start, actions)
         depth = sys.maxsize if options.max_depth is None else options.max_depth
@@ -182,10 +189,13 @@ class Jobs:
         )
         self._with_engine(report, kernel, engine)
         written = kernel.written_global()
+        seconds = min(0.2 + report.seconds / 8, 1) if written else min(0.05 + report.seconds / 8, 0.2)
         # Code that is all native, and writes to no global, has nowhere to hide anything.
         is_suspect = written or not kernel.native_steps or kernel.fallbacks or kernel.reasons
-        if is_suspect and not bfs.is_repeatable(min(0.1 + report.seconds / 4, 1 if written else 0.2)):
-            written = written or kernel.written_global()
+        if is_suspect and not bfs.is_repeatable(seconds / 2):
+            raise ModelError(describe_leak(self._source, self._name, written or kernel.written_global()))
+        afresh = partial(self._start, trace, engine, is_checked=False)
+        if written and not replays_alike(bfs, searched, afresh, seconds):
             raise ModelError(describe_leak(self._source, self._name, written))
         if report.plan and not self._wins(trace, report.plan):
             if report.engine != "python":

@@ -138,6 +138,44 @@ def test_a_state_that_equals_no_other_is_not_taken_for_a_leak(value):
     assert search(source, max_depth=2).outcome in ("depth", "exhausted")
 
 
+@pytest.mark.parametrize("engine", ["auto", "python"])
+@pytest.mark.parametrize(
+    "ending",
+    ['{"level_up": p == (9, 0) and not FLAGS}, p', "{}, (state if p[0] == 6 and not FLAGS else p)"],
+    ids=["hides a plan", "opens a door"],
+)
+def test_a_flag_that_is_set_once_is_refused_too(ending, engine):
+    source = f"""
+        FLAGS = set()
+        def init_state(entry):
+            return 0, 0
+        def predict(state, grid, action, x, y):
+            p = min(9, state[0] + (action == 1)), min(3, state[1] + (action == 2))
+            if p == (0, 2):
+                FLAGS.add(p)
+            return grid, {ending}
+    """
+    with pytest.raises(ModelError, match="line 7: game state is kept"):
+        search(source, engine=engine)
+
+
+def test_a_memo_table_beside_classes_of_the_models_own_is_not_refused():
+    source = """
+        from dataclasses import dataclass
+        from enum import Enum
+        Way = Enum("Way", "A B C")
+        TABLE = {}
+        @dataclass(frozen=True)
+        class State:
+            way: Way
+            seen: frozenset
+        def predict(state, grid, action, x, y):
+            way = TABLE.setdefault(action, Way(action))
+            return grid, {}, State(way, getattr(state, "seen", frozenset()) | {way})
+    """
+    assert search(source).states == 13
+
+
 def test_a_random_model_is_refused():
     source = "import random\ndef step(grid, *action): return [random.choices(range(16), k=64)] * 64"
     with pytest.raises(ModelError, match="different answers to the same state"):

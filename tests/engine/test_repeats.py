@@ -129,6 +129,13 @@ MODELS = {
         base[0][0] = action[0]
         return base, {}, {"n": state.get("n", 0) + action[0]}
     """,
+    "what is drawn is not a colour": """
+    def predict(state, grid, action, x, y):
+        n = state.get("n", 0) + action
+        g = draw(n)
+        g[0][0] = 99 * (n == 4)
+        return g, {}, {"n": n}
+    """,
     "drawing fails": """
     def predict(state, grid, action, x, y):
         n = state.get("n", 0) + action

@@ -55,3 +55,8 @@ def test_a_leak_that_starts_late_is_refused():
     source = WALK.replace("EXTRA", "extra = len(TABLE); n == 31_337 and TABLE.setdefault(0)")
     with pytest.raises(ModelError, match="line 7: game state is kept in a module global"):
         search(source.replace("GOAL", "-1"), threads=4)
+
+
+def test_many_threads_need_no_more_memory_than_is_allowed():
+    found = search(WALK.replace("EXTRA", "").replace("GOAL", "-1"), threads=64, memory=1 << 30)
+    assert (found.outcome, found.states) == ("exhausted", 1 + 300_007)

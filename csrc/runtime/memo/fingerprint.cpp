@@ -40,13 +40,13 @@ bool Fingerprint::take(Items arguments, uint32_t spelled, Items holders) {
   size_ = depth_ = 0;
   spelled_ = spelled;
   reads_grid_ = false;
+  visited_.clear();
   bool is_taken = add_all(arguments);
   for (Value holder : holders)
     is_taken &= holder && holder.is_object() && holder.object()->flags & kVisited
                     ? add_met_before(holder.object())
                     : add_word(0);
   for (Object* object : visited_) object->flags &= ~kVisited;
-  visited_.clear();
   return is_taken;
 }
 

@@ -10,8 +10,12 @@ constexpr size_t kMostRoom = 2 << 20;
 // Deeper down, a copy might stand in for a call that would have hit CPython's recursion limit.
 constexpr int32_t kDeepestCall = 40;
 
+Items in_arena(Items words) {
+  return {std::ranges::copy(words, allocate_array<Value>(words.size)).out - words.size, words.size};
+}
+
 bool same_words(Items a, Items b) {
-  return a.size == b.size && !std::memcmp(a.at, b.at, a.size * sizeof(Value));
+  return a.size == b.size && (!a.size || !std::memcmp(a.at, b.at, a.size * sizeof(Value)));
 }
 
 }  // namespace
@@ -40,16 +44,18 @@ Value Memo::call(MemoSite& site, Body body, Items arguments) {
 Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entry, uint64_t hash) {
   if (is_full_) return body(arguments.at);
   // The body may take fingerprints of its own.
-  entry.key.at = std::ranges::copy(entry.key, allocate_array<Value>(entry.key.size)).out - entry.key.size;
+  entry.key = in_arena(entry.key);
+  Items containers = in_arena(fingerprint_.containers());
   const char* watermark = context.top;
   int64_t started = cycles();
   Value result = body(arguments.at);
   int64_t finished = cycles();
   learn_cost(site, finished - started);
-  if (!heap().written.empty() || !fingerprint_.take(arguments) ||
-      !same_words(entry.key, fingerprint_.words())) {
-    return give_up(site), result;
-  }
+  // To put an equal container in the place of another is a change too.
+  bool is_pure = heap().written.empty() && fingerprint_.take(arguments) &&
+                 same_words(entry.key, fingerprint_.words()) &&
+                 same_words(containers, fingerprint_.containers());
+  if (!is_pure) return give_up(site), result;
   try {
     entry.result = Blueprint::of(result, watermark);
     Value* key = static_cast<Value*>(allocate(entry.key.size * sizeof(Value)));

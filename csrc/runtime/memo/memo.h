@@ -26,6 +26,8 @@ class Fingerprint {
   bool take(Items arguments, uint32_t spelled = 0, Items holders = {});
 
   Items words() const { return {words_.data(), size_}; }
+  // The mutable objects among the arguments, in the order in which they were met.
+  Items containers() const { return {reinterpret_cast<const Value*>(visited_.data()), visited_.size()}; }
   bool reads_grid() const { return reads_grid_; }
 
  private:

@@ -134,3 +134,23 @@ def case_the_global_has_changed():
 
 def case_a_helper_that_writes_a_global():
     return [counted(1) for _ in range(4)], CALLS[:]
+
+
+def renewed(turn):
+    turn["events"] = []
+    return sum(range(3000)), turn["events"]
+
+
+def swapped(rows):
+    rows[0], rows[1] = rows[1], rows[0]
+    return sum(range(3000))
+
+
+def case_a_helper_that_puts_an_equal_container_in_anothers_place():
+    turns = [{"events": []} for _ in range(6)]
+    return [renewed(turn)[1] is turn["events"] for turn in turns]
+
+
+def case_a_helper_that_swaps_equal_containers():
+    boards = [[[0], [0]] for _ in range(6)]
+    return [(rows[0], swapped(rows))[0] is rows[1] for rows in boards]
