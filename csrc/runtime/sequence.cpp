@@ -35,7 +35,8 @@ Items items_of(Value iterable) {
     case Kind::ByteList: {
       List* list = iterable.as<List>();
       Value* items = allocate_array<Value>(list->size);
-      std::transform(list->bytes, list->bytes + list->size, items, small_int);
+      std::transform(list->bytes, list->bytes + list->size, items,
+                     [](int64_t number) { return small_int(number); });
       return {items, list->size};
     }
     case Kind::Set:

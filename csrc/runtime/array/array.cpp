@@ -221,7 +221,7 @@ Shape shape_from(Value extents) {
 
 Value shape_value(Shape shape) {
   Value extents[kMaxDimensions];
-  std::ranges::transform(shape.extents, extents, small_int);
+  std::ranges::transform(shape.extents, extents, [](int64_t number) { return small_int(number); });
   return make_tuple({extents, static_cast<size_t>(shape.dimensions)});
 }
 
