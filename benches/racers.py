@@ -3,14 +3,14 @@
 import importlib
 import json
 import shutil
+import sys
 from contextlib import contextmanager
 from functools import partial
 from subprocess import PIPE, Popen
 
 import pytest
 
-from benches.baselines import Course, Lap, enter, interpreted, lean_bfs, schema_bfs
-from benches.cython_build import cythonized
+from benches.baselines import Course, Lap, enter, interpreted
 from benches.folders import ROOT
 from benches.ports.bfs import PortSearch
 from schema_fast import WorldModel
@@ -43,27 +43,28 @@ def ours(game):
 
 
 @contextmanager
-def _in_this_process(search, load, game):
-    yield partial(search, load(game.model), course_of(game))
-
-
-lean = partial(_in_this_process, lean_bfs, interpreted)
-schema = partial(_in_this_process, schema_bfs, interpreted)
-cython = partial(_in_this_process, lean_bfs, cythonized)
-
-
-@contextmanager
-def pypy(game):
+def _peer(python, search, how, game):
     def lap():
         print(json.dumps(course), file=process.stdin, flush=True)
         return Lap(*json.loads(process.stdout.readline()))
 
-    if not shutil.which("pypy3"):
-        pytest.skip("pypy3 is not installed")
-    command, course = ["pypy3", "-m", "benches.pypy_racer", game.model], course_of(game)
+    command, course = [python, "-m", "benches.peer", search, how, game.model], course_of(game)
     with Popen(command, cwd=ROOT, stdin=PIPE, stdout=PIPE, text=True) as process:
         if obstacle := json.loads(process.stdout.readline()):
-            pytest.skip(f"PyPy cannot load {game}: {obstacle}")
+            pytest.skip(f"{python} cannot load {game}: {obstacle}")
+        yield lap
+
+
+lean = partial(_peer, sys.executable, "lean_bfs", "interpreted")
+schema = partial(_peer, sys.executable, "schema_bfs", "interpreted")
+cython = partial(_peer, sys.executable, "lean_bfs", "cythonized")
+
+
+@contextmanager
+def pypy(game):
+    if not shutil.which("pypy3"):
+        pytest.skip("pypy3 is not installed")
+    with _peer("pypy3", "lean_bfs", "interpreted", game) as lap:
         warm_up = []
         while len(warm_up) < PYPY_WARM_UP_LAPS or sum(warm_up) < PYPY_WARM_UP_SECONDS:
             warm_up.append(lap().seconds)

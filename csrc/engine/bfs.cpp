@@ -7,9 +7,9 @@
 namespace sf {
 namespace {
 
-constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 256, kPrefetchDistance = 16;
+constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 64, kPrefetchDistance = 16;
 // A thread is worth starting for this much work. Between rounds, the kernel has its helpers to itself.
-constexpr double kSecondsPerThread = 200e-6, kSecondsPerRound = 0.05;
+constexpr double kSecondsPerThread = 200e-6, kSecondsPerChunk = 0.002, kSecondsPerRound = 0.1;
 constexpr double kSecondsAlone = 0.01;
 // A helper's own caches come to a few megabytes, which should be a small part of the memory.
 constexpr size_t kBytesPerThread = 16 << 20;
@@ -105,8 +105,12 @@ std::vector<const sf_kernel*> Bfs::ready_helpers(size_t count) {
 }
 
 size_t Bfs::expand_together(size_t count, const std::vector<const sf_kernel*>& helpers) {
-  size_t each = nodes_per_chunk(),
-         total = std::min((count + each - 1) / each, helpers.size() * kChunksPerThread);
+  // A thread spots only the repeats of its own steps, which come from near relatives, so longer runs are
+  // better.
+  size_t longest = std::min<size_t>(kSecondsPerChunk * expanded_ / elapsed() / result_.threads,
+                                    count / (8 * helpers.size()));
+  size_t each = std::max(nodes_per_chunk(), longest);
+  size_t total = std::min((count + each - 1) / each, helpers.size() * kChunksPerThread);
   chunks_.resize(std::max(chunks_.size(), total));
   std::vector<NodeId> last_nodes;
   for (size_t i = 0; i < total; ++i)
