@@ -7,7 +7,7 @@
 namespace sf {
 namespace {
 
-constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 64, kPrefetchDistance = 16;
+constexpr size_t kTransitionsPerChunk = 128, kChunksPerThread = 32, kPrefetchDistance = 16;
 // A thread is worth starting for this much work. Between rounds, the kernel has its helpers to itself.
 constexpr double kSecondsPerThread = 200e-6, kSecondsPerChunk = 0.002, kSecondsPerRound = 0.1;
 constexpr double kSecondsAlone = 0.01;
