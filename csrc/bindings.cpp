@@ -40,14 +40,12 @@ sf_grid grid_from(std::string_view grid) {
   return reinterpret_cast<sf_grid>(grid.data());
 }
 
-py::bytes as_bytes(const Cells& cells) { return {reinterpret_cast<const char*>(cells.data()), cells.size()}; }
-
 std::string_view text_in(const py::buffer_info& buffer) {
   return {static_cast<const char*>(buffer.ptr), static_cast<size_t>(buffer.size)};
 }
 
 py::tuple as_tuple(const RecordedStep& step, const Cells& grid) {
-  return py::make_tuple(step.action, as_bytes(grid), step.level, step.flags);
+  return py::make_tuple(step.action, as_bytes(grid.data()), step.level, step.flags);
 }
 
 // Turns the kernel's giving up into the error behind it.
@@ -84,7 +82,7 @@ void bind_results(py::module_& module) {
   py::class_<Predicted>(module, "Predicted")
       .def_property_readonly("grid",
                              [](const Predicted& self) -> py::object {
-                               return self.grid ? py::object(as_bytes(*self.grid)) : py::none();
+                               return self.grid ? py::object(as_bytes(self.grid->data())) : py::none();
                              })
       .def_readonly("flags", &Predicted::flags)
       .def_readonly("error", &Predicted::error);
@@ -141,7 +139,8 @@ void bind_traces(py::module_& module) {
         std::optional<std::string_view> grid = self.scan(text);
         if (!grid) return py::make_tuple(line, py::none());
         std::string rest(text.begin(), grid->begin() + 1);
-        return py::make_tuple(py::bytes(rest.append(grid->end() - 1, text.end())), as_bytes(self.cells()));
+        return py::make_tuple(py::bytes(rest.append(grid->end() - 1, text.end())),
+                              as_bytes(self.cells().data()));
       });
 }
 

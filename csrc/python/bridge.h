@@ -12,6 +12,8 @@ namespace sf {
 
 namespace py = pybind11;
 
+inline py::bytes as_bytes(sf_grid grid) { return {reinterpret_cast<const char*>(grid), size_t{SF_CELLS}}; }
+
 struct Buffer;
 
 // What states refer to by number. The numbers stay the same while the level lasts.

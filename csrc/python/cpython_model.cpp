@@ -3,7 +3,6 @@
 namespace sf {
 namespace {
 
-py::bytes as_bytes(sf_grid grid) { return {reinterpret_cast<const char*>(grid), size_t{SF_CELLS}}; }
 py::object as_point(int16_t coordinate) {
   return coordinate == SF_NO_POINT ? py::object(py::none()) : py::int_(coordinate);
 }

@@ -42,6 +42,8 @@ struct Heap {
   // Empties the arena, but for a new set of the builtin classes.
   void drop_globals();
   bool is_crowded() const { return base > arena.begin() + arena.size() / 2; }
+  // Whether it lies in the part of the arena that has not been kept.
+  bool is_scratch(const void* address) const { return address >= base && arena.holds(address); }
   // For a C++ string literal, which is remembered by its address.
   Value literal(std::string_view text) {
     Literal& known = literals[reinterpret_cast<uint64_t>(text.data()) * kGoldenRatio >> 56];

@@ -28,7 +28,6 @@ class Pool {
 
   // Where a record does not fit, the rest of the block is left as zeros, and it starts the next one.
   static uint32_t next_block(uint32_t id) { return (id / kBlockUnits + 1) * kBlockUnits; }
-  uint32_t end() const { return static_cast<uint32_t>(next_); }
   size_t bytes() const { return blocks_ * kBlockBytes; }
 
  private:

@@ -34,9 +34,10 @@ def add_checkpoint(stepper: ir.Function, graph: CallGraph) -> ir.Function | None
 def _check(rest: list[ir.Statement], depth: int, also: list[Variable]) -> list[ir.Statement]:
     check: list[ir.Statement] = []
     shown, holders = list(also), list[Variable]()
+    statements = list(ir.walk(rest))
     for variable in read_before_written(rest):
         check.append(ir.Load(value := Variable(), variable, is_checked=False))
-        names = _entries_read(variable, list(ir.walk(rest)))
+        names = _entries_read(variable, statements)
         (holders if names else shown).append(value)
         for name in names:
             check.append(ir.Apply(entry := Variable(), primitives.NAMED_OR_ALL, [value, name]))

@@ -51,6 +51,10 @@ def _takes_state(hook: Callable[..., Any]) -> bool:
     )
 
 
+def is_from_numba(value: object) -> bool:
+    return type(value).__module__.startswith("numba.")
+
+
 class Model:
     """One run of a model's top level, and the globals that it left."""
 

@@ -54,7 +54,7 @@ type FindCode = Callable[[FunctionType], tuple[int, tuple[str, ...]] | None]
 
 _OPAQUE = (Tag.OPAQUE,)
 _MAPPINGS = (collections.defaultdict, collections.Counter, collections.OrderedDict)
-_LRU_CACHE = type(functools.cache(len))
+LRU_CACHE = type(functools.cache(len))
 
 
 class Describer:
@@ -165,7 +165,7 @@ class Describer:
                 return Tag.SAME, library_objects.stand_in("functools.partial")(
                     value.func, *value.args, **value.keywords
                 )
-        if type(value) is _LRU_CACHE and not value.cache_parameters()["typed"]:
+        if type(value) is LRU_CACHE and not value.cache_parameters()["typed"]:
             captures = value.__wrapped__, _cached_results(value)
             return Tag.SAME, Generated(Recipe.CACHED, (), captures, has_varargs=True, has_kwargs=True)
         return None

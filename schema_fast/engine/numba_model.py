@@ -13,7 +13,7 @@ from schema_fast.core.grid import COLOURS, SIDE, Grid
 from schema_fast.core.packed import FLAG_BITS
 from schema_fast.engine import limits
 from schema_fast.engine.classes import Generated, Recipe
-from schema_fast.engine.cpython import Failure, Model
+from schema_fast.engine.cpython import Failure, Model, is_from_numba
 from schema_fast.engine.linker import Linker
 
 _C_SIGNATURE = "int64(CPointer(int8), CPointer(int64), int64, int64, int64, int64)"
@@ -21,11 +21,7 @@ _INFOS = tuple({flag: bool(flags & bit) for flag, bit in FLAG_BITS.items()} for 
 
 
 def is_numba(model: Model) -> bool:
-    return _is_numbas(model.names[model.stepper])
-
-
-def _is_numbas(value: object) -> bool:
-    return type(value).__module__.startswith("numba.")
+    return is_from_numba(model.names[model.stepper])
 
 
 class NumbaModel(Model):
@@ -45,7 +41,7 @@ class NumbaModel(Model):
         """Another run of the model, which shares the functions that numba has compiled for this one."""
         twin = copy.copy(self)
         twin.names = fresh.names
-        twin.names.update({name: value for name, value in self.names.items() if _is_numbas(value)})
+        twin.names.update({name: value for name, value in self.names.items() if is_from_numba(value)})
         return twin
 
     def enter(self, level: int, entry: Grid) -> Any:

@@ -6,7 +6,6 @@ It is only ever compared, never loaded.
 
 import collections
 import enum
-import functools
 import gc
 import io
 import pickle
@@ -16,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from schema_fast.engine.cpython import MODULE_NAME
+from schema_fast.engine.cpython import MODULE_NAME, is_from_numba
+from schema_fast.engine.describe import LRU_CACHE
 
 _FIXED = (
     *(types.ModuleType, types.CodeType, types.GetSetDescriptorType, types.MemberDescriptorType),
@@ -24,7 +24,7 @@ _FIXED = (
 )
 _WRAPPERS = (
     *(types.CellType, types.MappingProxyType, types.MethodType, property, staticmethod, classmethod),
-    type(functools.cache(len)),
+    LRU_CACHE,
 )
 _FIELD_GETTER = type(vars(collections.namedtuple("Pair", "first second"))["first"])
 _PICKLE_HOOKS = {"__reduce__", "__reduce_ex__", "__getstate__", "__getnewargs_ex__", "__getattr__"}
@@ -65,7 +65,7 @@ class _Painter(pickle.Pickler):
         """None where pickle's own account is whole."""
         if isinstance(value, types.FunctionType) and value.__globals__ is self._names:
             return value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value)
-        if isinstance(value, _FIXED) or (callable(value) and type(value).__module__.startswith("numba.")):
+        if isinstance(value, _FIXED) or (callable(value) and is_from_numba(value)):
             self.held.append(value)
             return id(value), self._attributes(value)
         if isinstance(value, _WRAPPERS):

@@ -21,9 +21,7 @@ T* lasting_copy(const T* original, size_t bytes = sizeof(T)) {
   return static_cast<T*>(std::memcpy(heap().memo.allocate(bytes), original, bytes));
 }
 
-bool is_transient(const void* address) {
-  return (address >= heap().base && heap().arena.holds(address)) || heap().memo.is_grid(address);
-}
+bool is_transient(const void* address) { return heap().is_scratch(address) || heap().memo.is_grid(address); }
 
 class Draft {
  public:

@@ -9,7 +9,7 @@ namespace sf {
 namespace {
 
 // Whether what lies there stays as it is until the memo is next emptied.
-bool is_lasting(const void* address) { return address < heap().base || !heap().arena.holds(address); }
+bool is_lasting(const void* address) { return !heap().is_scratch(address); }
 
 // Low bytes that no value has.
 constexpr uint64_t kHead = 0xfc, kMetBefore = 0xf4;

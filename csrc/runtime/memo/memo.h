@@ -88,7 +88,6 @@ class Memo {
   uint64_t grid_number();
   // Declines when full.
   void* allocate(size_t bytes);
-  bool holds(const void* address) const { return memory_.holds(address); }
   bool is_grid(const void* address) const { return address >= grid_ && address < grid_ + SF_CELLS; }
 
   std::vector<MemoSite> sites;
