@@ -5,13 +5,16 @@ UV := build/uv/bin/uv
 BIN := .venv/bin
 CXX_SOURCES := $(shell find csrc -name '*.h' -o -name '*.cpp')
 
-.PHONY: play test bench fuzz lint setup
+.PHONY: play test test-slow bench fuzz lint setup
 
 play: setup
 	$(BIN)/schema-fast play
 
 test: setup
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m 'not slow'
+
+test-slow: setup
+	$(BIN)/pytest -n auto -m slow
 
 bench: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra bench

@@ -1,0 +1,1 @@
+"""Work across runs: scores, sweeps, reports and the improvement of profiles."""
