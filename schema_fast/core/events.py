@@ -1,6 +1,7 @@
 """Reads a trace from an event log, ours or Schema's, or from a recording of the toolkit's."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -13,9 +14,15 @@ from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.core.packed import FLAGS, PackedTrace, unpack
-from schema_fast.core.trace import Outcome, Trace
+from schema_fast.core.trace import Outcome, Step, Trace
 
 _LIMIT = 2**15
+
+type RowListener = Callable[[str | None, bytes, Step | None], None]
+"""Takes a row's kind, its strict JSON with `grid` perhaps emptied, and the step that it adds, if any.
+
+It may raise ValueError, to refuse the line.
+"""
 
 
 class _Row(msgspec.Struct):
@@ -53,9 +60,9 @@ def read_trace(path: Path | str) -> Trace:
     return unpack(read_packed(Path(path)))
 
 
-def read_packed(path: Path) -> PackedTrace:
+def read_packed(path: Path, on_row: RowListener | None = None) -> PackedTrace:
     path = log_of(path)
-    reading = _Reading()
+    reading = _Reading(on_row)
     for number, line in numbered_lines(path):
         try:
             reading.add(line)
@@ -87,7 +94,9 @@ def _parse(line: bytes) -> tuple[bytes, _Row]:
 
 
 class _Reading:
-    def __init__(self) -> None:
+    def __init__(self, on_row: RowListener | None) -> None:
+        self._on_row = on_row
+        self._step: Step | None = None
         self.records: _core.Trace | None = None
         self.legal: tuple[int, ...] = ()
         self._level = 0
@@ -102,6 +111,9 @@ class _Reading:
             self._add_turn(_decode_turn(rest), grid)
         elif row.kind is None and _is_answer(row.data):
             self._add_answer(_decode_answer(row.data))
+        if self._on_row:
+            step, self._step = self._step, None
+            self._on_row(row.kind, rest, step)
 
     def _add_turn(self, turn: _TurnStarted, grid: Grid | None) -> None:
         if not self.records and turn.grid:
@@ -145,6 +157,8 @@ class _Reading:
             raise ValueError(f"the action {action} at level {level} is out of range")
         self.records.append(action, grid, level, FLAGS[outcome])
         self._level = level
+        if self._on_row:
+            self._step = Step(action, grid, level, outcome)
 
 
 def _is_answer(data: msgspec.Raw) -> bool:

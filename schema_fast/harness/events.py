@@ -1,12 +1,12 @@
 """The rows of a run's log. Each also gets `seq` and `ts` when it is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from schema_fast.core.actions import Action
-from schema_fast.core.grid import SIDE, Grid, differing_cells, grid_rows
+from schema_fast.core.grid import COLOURS, SIDE, Grid, differing_cells, grid_from_rows, grid_rows
 from schema_fast.core.trace import Outcome
 from schema_fast.engine.results import EngineName, SearchOutcome
 from schema_fast.games.catalogue import OnlineMode
@@ -109,6 +109,14 @@ class ModelMispredicted(Event, tag="model_mispredicted"):
     actual: Rows
 
 
+class ModelConfirmed(Event, tag="model_confirmed"):
+    """`cells` are the predicted (x, y, colour) wherever the real grid differs and that does not count."""
+
+    turn: int
+    step_index: int
+    cells: list[list[int]]
+
+
 class ModelInstalled(Event, tag="model_installed"):
     version: str
 
@@ -203,11 +211,33 @@ def ending_of(outcome: Outcome) -> Expectation:
     return "dead" if outcome.dead else "level_up" if outcome.clears else "play_on"
 
 
+def repainted(old: Grid, new: Grid) -> list[list[int]]:
+    """The [x, y, colour] of each cell of `new` that differs."""
+    return [] if old == new else [[x, y, new[y * SIDE + x]] for x, y in differing_cells(old, new)]
+
+
+def painted(grid: Grid, cells: Iterable[Sequence[int]]) -> Grid:
+    """The inverse of `repainted`. Raises ValueError."""
+    new = bytearray(grid)
+    for x, y, colour in cells:
+        if not (0 <= x < SIDE and 0 <= y < SIDE and 0 <= colour < COLOURS):
+            raise ValueError(f"no grid has a cell at x={x}, y={y} of colour {colour}")
+        new[y * SIDE + x] = colour
+    return bytes(new)
+
+
+def frames_of(ticks: Iterable[Tick], grid: Grid) -> Iterator[Grid]:
+    """The inverse of `ticks`, where `grid` came before them. Raises ValueError."""
+    for tick in ticks:
+        grid = painted(grid_from_rows(tick["g"]) if "g" in tick else grid, tick.get("d", ()))
+        yield grid
+
+
 def ticks(animation: Sequence[Grid]) -> Iterator[Tick]:
     """Each frame whole or, where that is shorter, as the cells that differ from the frame before."""
     for index, grid in enumerate(animation):
-        changed = differing_cells(animation[index - 1], grid)
+        changed = repainted(animation[index - 1], grid)
         if index and 4 * len(changed) < len(grid):
-            yield {"d": [[x, y, grid[y * SIDE + x]] for x, y in changed]}
+            yield {"d": changed}
         else:
             yield {"g": grid_rows(grid)}

@@ -20,10 +20,12 @@ from schema_fast.harness.events import (
     ActionSent,
     ActionTaken,
     Expectation,
+    ModelConfirmed,
     ModelMispredicted,
     TurnCommitted,
     TurnStarted,
     ending_of,
+    repainted,
     ticks,
 )
 from schema_fast.harness.log import Log
@@ -227,13 +229,18 @@ class Gate:
         """Judges the last step as a backtest does."""
         trace, index = self._trace, len(self._trace.steps) - 1
         step = trace.steps[index]
+        miss: Miss | None
         try:
-            miss = self._review().unignored.get(index)
+            review = self._review()
         except Refusal:
             return None
         except InputError as error:
             failure = Forecast(None, error=str(error))
             miss = Miss(index, trace.level_before(index), trace.grid_before(index), step, failure)
+        else:
+            miss = review.unignored.get(index)
+            if miss is None and not review.stopped_early and review.last and review.last.grid:
+                self._log.append(ModelConfirmed(self.turn, index, repainted(step.grid, review.last.grid)))
         if miss is None or step.action.id == RESET:
             return None
         predicted = grid_rows(miss.forecast.grid) if miss.forecast.grid else None

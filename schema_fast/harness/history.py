@@ -8,11 +8,11 @@ from msgspec import Struct, structs
 
 from schema_fast.core.actions import Action
 from schema_fast.core.errors import InputError
-from schema_fast.core.grid import SIDE, Grid, grid_from_rows
+from schema_fast.core.grid import grid_from_rows
 from schema_fast.core.log_files import LOG_NAME
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.games.game import Frame, History
-from schema_fast.harness.events import ActionTaken, Tick, TurnStarted
+from schema_fast.harness.events import ActionTaken, TurnStarted, frames_of
 
 
 class _Row(Struct):
@@ -53,19 +53,9 @@ def _steps(frame: Frame, rows: Iterator[TurnStarted | ActionTaken]) -> Iterator[
             yield action, frame
         action = Action(row.action, row.x, row.y)
         try:
-            grid, animation = grid_from_rows(row.grid), tuple(_animation(row.ticks))
-        except (ValueError, LookupError) as error:
+            grid, animation = grid_from_rows(row.grid), tuple(frames_of(row.ticks, frame.grid))
+        except ValueError as error:
             raise InputError(f"the log's frames are damaged at step {row.step_index}: {error}") from None
         frame = Frame(grid, row.state, row.level, frame.win_levels, frame.legal, animation)
     if action:
         yield action, frame
-
-
-def _animation(ticks: list[Tick]) -> Iterator[Grid]:
-    cells = bytearray()
-    for tick in ticks:
-        if "g" in tick:
-            cells = bytearray(grid_from_rows(tick["g"]))
-        for x, y, colour in tick.get("d", ()):
-            cells[y * SIDE + x] = colour
-        yield bytes(cells)

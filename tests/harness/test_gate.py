@@ -26,6 +26,16 @@ def test_the_first_difference_drops_the_rest_and_is_returned(run):
     assert not run.theory.certified
 
 
+def test_only_a_prediction_that_was_made_and_held_is_logged_as_confirmed(run):
+    commit(run, "3")
+    certify(run)
+    commit(run, "4", probe=True)
+    commit(run, "0")
+    commit(run, "4 4 4")
+    confirmed = [(row["step_index"], row["cells"]) for row in rows(run.folder, "model_confirmed")]
+    assert confirmed == [(3, []), (4, []), (5, [[0, 0, 5], [3, 0, 8]])]
+
+
 def test_a_single_action_is_checked_even_by_an_uncertified_or_broken_model(run):
     run.workspace.write("world_model.py", "def step(grid, action, x, y): return grid")
     assert commit(run, "4").counterexample.index == 0
