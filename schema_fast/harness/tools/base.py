@@ -16,11 +16,15 @@ Index = Annotated[int, Meta(ge=0)]
 
 
 class Answer(Struct, frozen=True):
-    """`png` is a picture to show beside the text."""
+    """`png` is a picture to show beside the text.
+
+    `data` is for a player that is a program. It holds nothing that the text does not, and is not logged.
+    """
 
     output: str
     is_error: bool = False
     png: bytes | None = None
+    data: Struct | None = None
 
 
 class Tool(Struct, forbid_unknown_fields=True):
