@@ -6,8 +6,8 @@ from schema_fast.core.actions import LAST_ACTION
 from schema_fast.core.trace import Trace
 from schema_fast.games.catalogue import Listing
 from schema_fast.games.game import Frame
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import open_run
-from schema_fast.harness.settings import Settings
 from schema_fast.harness.workspace import MODEL_NAME
 
 
@@ -38,7 +38,7 @@ def open_recording(game, trace, folder, engine="native"):
     listing = RecordedListing(
         id=str(game), seed=0, folder=folder / "game", class_name=None, baselines=(), trace=trace
     )
-    return open_run(listing, folder, Settings(engine=engine, max_actions=len(trace.steps) + 1))
+    return open_run(listing, folder, Profile(engine=engine, max_actions=len(trace.steps) + 1))
 
 
 @contextmanager

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from schema_fast.core.events import read_trace as read_trace
     from schema_fast.engine.model import WorldModel as WorldModel
     from schema_fast.engine.results import SearchOptions as SearchOptions
+    from schema_fast.harness.profile import Profile as Profile
+    from schema_fast.harness.profile import load_profile as load_profile
     from schema_fast.harness.submit import submit as submit
 
 # Imported on first use, so that a worker or a builder starts without the host's modules.
@@ -24,11 +26,13 @@ _HOMES = {
     "Action": "core.actions",
     "InputError": "core.errors",
     "ModelError": "core.errors",
+    "Profile": "harness.profile",
     "SearchOptions": "engine.results",
     "WorldModel": "engine.model",
     "backtest": "api",
     "backtest_many": "api",
     "compile_model": "api",
+    "load_profile": "harness.profile",
     "no_sandbox": "core.confinement.policy",
     "parse_actions": "core.actions",
     "play": "agents.play",

@@ -10,8 +10,9 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from schema_fast.agents.serving import Served, guide
-from schema_fast.harness.tools import TOOLS
+from schema_fast.agents.guide import guide
+from schema_fast.agents.serving import Served
+from schema_fast.harness.tools import tools_of
 
 GUIDE_NAME = "guide.md"
 
@@ -19,17 +20,19 @@ GUIDE_NAME = "guide.md"
 def serve(served: Served) -> None:
     """Returns when the client has gone."""
     # Some clients cut a server's instructions short, and the contract comes last.
-    served.run.workspace.write(GUIDE_NAME, guide())
+    served.run.workspace.write(GUIDE_NAME, guide(served.run.settings))
     anyio.run(_serve, served)
 
 
 async def _serve(served: Served) -> None:
     one_at_a_time = anyio.CapacityLimiter(1)
+    offered = tools_of(served.run.settings)
+    pointer = f"Before you play, read all of {GUIDE_NAME} with read_file. It says:\n\n"
 
     async def list_tools(context: Any, request: Any) -> types.ListToolsResult:
         tools = [
             types.Tool(name=name, description=tool.description(), input_schema=tool.parameters())
-            for name, tool in TOOLS.items()
+            for name, tool in offered.items()
         ]
         return types.ListToolsResult(tools=tools)
 
@@ -43,7 +46,7 @@ async def _serve(served: Served) -> None:
     server = Server(
         "schema-fast",
         version=version("schema-fast"),
-        instructions=f"Before you play, read all of {GUIDE_NAME} with read_file. It says:\n\n{guide()}",
+        instructions=pointer * ("read_file" in offered) + guide(served.run.settings),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

@@ -5,7 +5,8 @@ from typing import Any, cast, get_args
 
 from schema_fast.engine.results import EngineChoice
 from schema_fast.games.catalogue import BUNDLED, DEFAULT_GAME
-from schema_fast.harness.settings import DEFAULTS, Choices, Effort
+from schema_fast.harness.profile import Effort
+from schema_fast.harness.settings import DEFAULTS, Choices
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +15,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", metavar="GAME", help=games)
     parser.add_argument("--games", metavar="DIR", help="a folder of ARC-AGI-3 games")
     parser.add_argument("--seed", type=int, metavar="N", help="chooses a bundled game's layouts (default: 0)")
+    parser.add_argument(
+        "--profile", metavar="FILE", help="the agent's settings, which other options override"
+    )
     _add(parser, "max_actions", "the most actions in the run", type=int, metavar="N")
     _add(parser, "seconds", "the time limit of each search", type=float, metavar="S")
     _add(parser, "engine", "what runs the model", choices=get_args(EngineChoice))

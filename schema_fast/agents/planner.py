@@ -1,5 +1,7 @@
 """The player that needs no LLM: it certifies the run's model, searches it, and commits the plan."""
 
+from functools import partial
+
 from schema_fast.core.actions import RESET, Action
 from schema_fast.engine.results import Search, SearchOptions
 from schema_fast.engine.search.words import why_no_plan
@@ -10,32 +12,32 @@ _EXACT_SHARE, _MOST_EXACT_SECONDS = 0.1, 0.5
 
 def _search(run: Run) -> Search:
     """The exact search has a short try first, so that a small game is played the same way every time."""
-    seconds = run.settings.seconds
-    brief = min(_EXACT_SHARE * seconds, _MOST_EXACT_SECONDS)
-    exact = run.theory.search(SearchOptions(strategy="bfs", seconds=brief, without=["goal"]))
-    return (
-        exact if exact.plan else run.theory.search(SearchOptions(seconds=seconds - brief, without=["goal"]))
-    )
+    seconds, policy = run.settings.seconds, run.settings.search
+    if policy.strategy == "auto" and "bfs" not in policy.without:
+        brief = min(_EXACT_SHARE * seconds, _MOST_EXACT_SECONDS)
+        exact = run.theory.search(SearchOptions(strategy="bfs", seconds=brief, without=["goal"]))
+        if exact.plan:
+            return exact
+        seconds -= brief
+    return run.theory.search(SearchOptions(seconds=seconds, without=["goal"]))
 
 
 def play_by_search(run: Run) -> str:
     """Returns why play stopped."""
     gate, theory = run.gate, run.theory
+    commit = partial(gate.commit_actions, risky=False)
     while not gate.closed:
         if gate.frame.state == "GAME_OVER":
-            gate.commit_actions([Action(RESET)], "the level was lost")
+            commit([Action(RESET)], "the level was lost")
             continue
-        backtest = theory.backtest()
-        if not backtest.green:
+        if theory.backtests and not (backtest := theory.backtest()).green:
             return f"the model fails its backtest at {backtest.details[0]}"
         search = _search(run)
         if not search.plan:
             return f"no plan was found for level {gate.frame.level}: {why_no_plan(search)}"
         if search.dead_end:
             # As a probe, since what went wrong may not show in the grid.
-            gate.commit_actions([Action(RESET)], "the level cannot be cleared from here", probe=True)
-        elif miss := gate.commit_actions(
-            search.plan, "a search says that this clears the level"
-        ).counterexample:
+            commit([Action(RESET)], "the level cannot be cleared from here", probe=True)
+        elif miss := commit(search.plan, "a search says that this clears the level").counterexample:
             return f"the model is refuted at {miss}"
     return gate.closed

@@ -1,47 +1,33 @@
 """A run as it is served to somebody else's agent, over MCP or to a shell."""
 
 import argparse
-import json
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from importlib.resources import files
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import msgspec
-from msgspec import Struct, structs
-
 from schema_fast.agents.delegation import Delegation
+from schema_fast.agents.earlier import earlier_profile
+from schema_fast.agents.guide import guide, particulars
 from schema_fast.agents.options import choices_in
 from schema_fast.core.confinement import policy
-from schema_fast.core.errors import InputError
-from schema_fast.core.files import write_whole
-from schema_fast.engine.results import EngineChoice
 from schema_fast.games.game import GameError
+from schema_fast.harness.events import Event, Notice
 from schema_fast.harness.log import read_past
-from schema_fast.harness.run import SETUP_NAME, Run, choose_game, open_run
-from schema_fast.harness.settings import DEFAULTS, Choices, choose_settings
+from schema_fast.harness.profile import Profile
+from schema_fast.harness.reports import position
+from schema_fast.harness.rights import may_use
+from schema_fast.harness.run import Run, choose_game, open_run
+from schema_fast.harness.settings import choose_settings
 from schema_fast.harness.tools import Answer, call_tool
 
 
-class _Setup(Struct, forbid_unknown_fields=True):
-    """What the log does not say of a run, so that it need not be given twice."""
-
-    seconds: float = DEFAULTS.seconds
-    engine: EngineChoice = DEFAULTS.engine
-
-
-def guide() -> str:
-    """The method, and the contract of a world model."""
-    return files("schema_fast.agents").joinpath("prompt.md").read_text(encoding="utf-8")
-
-
 class Served:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, notices: list[str]) -> None:
         self.run = run
-        self.warning = run.warn_of_path()
+        self.warning = "\nnote: ".join(notices)
         """For the user, and not for the agent."""
         self.failure: str | None = None
         """Why the run cannot go on in this sitting."""
@@ -58,6 +44,13 @@ class Served:
                     self.finish()
                 return answer
         return Answer(f"{self.failure}. The run can be resumed from before that action.", is_error=True)
+
+    def welcome(self) -> Answer:
+        """The grid, after whatever the profile tells the agent that the default one does not."""
+        profile = self.run.settings
+        told = particulars(profile) if profile.prompt is None else guide(profile)
+        view = self.call("observe", {}).output if may_use(profile, "observe") else position(self.run)
+        return Answer("\n".join(filter(None, [told, view])))
 
     def finish(self) -> None:
         if not (self._is_finished or self.failure):
@@ -76,34 +69,23 @@ def serve_run(folder: Path, options: argparse.Namespace) -> Iterator[Served]:
     """Starts a run, or resumes the one in `folder`. `options` holds any of `add_run_options`."""
     policy.require()
     given = {name: value for name, value in vars(options).items() if value is not None}
-    setup = structs.replace(
-        _read_setup(folder), **{name: given[name] for name in _Setup.__struct_fields__ if name in given}
-    )
     past = read_past(folder)
-    limit = given.get("max_actions", past.max_actions)
-    settings = choose_settings(None, Choices(max_actions=limit, seconds=setup.seconds, engine=setup.engine))
+    earlier = earlier_profile(folder, past) or Profile(player="external")
+    settings = choose_settings(earlier, given.get("profile"), llm=given.get("llm"), **choices_in(options))
     listing = choose_game(
         given.get("game"), Path(given["games"]) if "games" in given else None, given.get("seed"), past
     )
-    delegation = Delegation(folder, given.get("llm"), choices_in(options))
-    with ExitStack() as stack:
-        stack.enter_context(closing(delegation))
-        if past.game_id is None:
-            delegation.try_new_llm()  # Before the run, so that a bad one leaves nothing.
-        run = stack.enter_context(open_run(listing, folder, settings))
-        write_whole(folder / SETUP_NAME, msgspec.json.encode(setup))
-        served = Served(delegation.equip(run))
-        yield served
-        served.finish()
+    notices: list[str] = []
 
+    def listen(event: Event) -> None:
+        if isinstance(event, Notice):
+            notices.append(event.text)
 
-def _read_setup(folder: Path) -> _Setup:
-    try:
-        return msgspec.convert(json.loads((folder / SETUP_NAME).read_bytes()), _Setup)
-    except (FileNotFoundError, NotADirectoryError):
-        return _Setup()
-    except (OSError, ValueError) as error:
-        keys = " and ".join(_Setup.__struct_fields__)
-        raise InputError(
-            f"cannot read {folder / SETUP_NAME}: {error}. It holds {keys}, and can be deleted"
-        ) from None
+    with closing(Delegation(settings)) as delegation:
+        # Before the run, so that a bad LLM leaves nothing.
+        delegation.check(earlier, folder if past.game_id else None)
+        with open_run(listing, folder, settings, listen, is_served=True) as run:
+            run.warn_of_path()
+            served = Served(delegation.equip(run), list(notices))
+            yield served
+            served.finish()

@@ -35,12 +35,14 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.game,
             games=arguments.games,
             seed=arguments.seed,
+            profile=arguments.profile,
             llm=arguments.llm,
             world_model=arguments.world_model,
             run=arguments.run_folder,
             online=arguments.online,
             competition=arguments.competition,
             on_event=screen.follow,
+            approve=screen.ask if screen.is_attended else None,
             **choices_in(arguments),
         )
     if arguments.json:

@@ -1,6 +1,8 @@
 """Shows a run as it is played: a line for each thing that happens, over the grid in colour."""
 
+import os
 import sys
+import termios
 import time
 from itertools import batched, groupby
 from textwrap import shorten
@@ -13,11 +15,13 @@ from rich.text import Text
 
 from schema_fast.agents.play import Played
 from schema_fast.cli.output import printable, warn
+from schema_fast.core.actions import spaced
 from schema_fast.core.grid import grid_from_rows
 from schema_fast.games.catalogue import BUNDLED
 from schema_fast.harness import events
 from schema_fast.harness.perception import show
 from schema_fast.harness.picture import PALETTE
+from schema_fast.harness.risks import RiskyCall
 
 _STYLES = [[Style(color=upper, bgcolor=lower) for lower in PALETTE] for upper in PALETTE]
 _SECONDS_PER_FRAME = 0.02
@@ -51,6 +55,23 @@ class Screen:
                 self._draw(event.grid, event.level, event.step_index + 1)
         if line := _describe(event):
             self._say(line)
+
+    @property
+    def is_attended(self) -> bool:
+        """A job in a shell's background has a terminal too, and would be stopped for reading it."""
+        try:
+            return sys.stderr.isatty() and os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+        except (OSError, AttributeError):
+            return False
+
+    def ask(self, call: RiskyCall) -> bool:
+        self._live.stop()
+        warn(f"A risky plan: {spaced(call.plan)}\n  {'; '.join(call.risks)}")
+        if call.objection:
+            warn(f"  The reviewer did not clear it: {call.objection}")
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)  # What was typed before the question is no answer.
+        print("Play it? [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def conclude(self, result: Played) -> None:
         grid = _picture(self._rows) if self._in_colour else show(grid_from_rows(self._rows))
@@ -112,9 +133,11 @@ def _describe(event: events.Event) -> str | None:
             return f"Lost the level after {event.step_index + 1} actions"
         case events.ModelMispredicted():
             return f"  refuted   at step {event.step_index}: {_brief(event.surprise)}"
+        case events.RiskDecided():
+            return f"  risk      {'cleared' if event.cleared else 'not cleared'}: {_brief(event.reason)}"
         case events.LlmReplied() if event.text:
             return f"  {'LLM' if event.agent == events.MAIN_AGENT else event.agent:9} {_brief(event.text)}"
-        case events.LlmTold(cause="briefing"):
+        case events.LlmTold(cause="briefing") if event.agent != events.REVIEWER:
             return f"  context   {event.agent} starts afresh, from its notes and the model"
         case events.LlmTold(cause="advice" | "nudge" | "warning"):
             return f"  {event.cause:9} {_brief(event.text.partition('. ')[0])}"

@@ -26,8 +26,11 @@ def run(words: Sequence[str]) -> int:
         raise InputError(str(error)) from None
     if options.help or "-h" in rest or not rest:
         from schema_fast.agents.shell.syntax import manual
+        from schema_fast.harness.log import read_past
+        from schema_fast.harness.settings import DEFAULTS
 
-        say(manual(next((word for word in rest if word != "-h"), None)).rstrip())
+        profile = read_past(Path(options.run)).settings if options.run else None
+        say(manual(next((word for word in rest if word != "-h"), None), profile or DEFAULTS).rstrip())
         return 0
     if not options.run:
         raise InputError("give the run's folder with --run DIR (see `schema-fast tool --help`)")

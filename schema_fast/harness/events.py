@@ -11,12 +11,15 @@ from schema_fast.core.trace import Outcome
 from schema_fast.engine.results import EngineName, SearchOutcome
 from schema_fast.games.catalogue import OnlineMode
 from schema_fast.games.game import GameState
-from schema_fast.harness.settings import Settings
+from schema_fast.harness.profile import Player, Profile
 
 FORMAT_VERSION = 1
 MAIN_AGENT = "main"
+REVIEWER = "(reviewer)"
+"""No sub-agent can have this name."""
 
 Expectation = Literal["level_up", "play_on", "dead"]
+Judge = Literal["reviewer", "person", "nobody"]
 MismatchKind = Literal["exception", "outcome", "grid"]
 
 type Rows = list[list[int]]
@@ -41,7 +44,10 @@ class RunStarted(Event, tag="run_started"):
     game_digest: str | None
     online: OnlineMode | None
     sandbox: bool
-    settings: Settings
+    player: Player
+    profile_name: str | None
+    profile_hash: str
+    settings: Profile
 
 
 class TurnStarted(Event, tag="turn_started"):
@@ -76,6 +82,15 @@ class TurnCommitted(Event, tag="turn_committed"):
     expect: Expectation | None = None
     note: str = ""
     probe: bool = False
+
+
+class RiskDecided(Event, tag="risk_decided"):
+    turn: int
+    plan: list[Action]
+    risks: list[str]
+    judge: Judge
+    cleared: bool
+    reason: str
 
 
 class ActionSent(Event, tag="action_sent"):
@@ -161,7 +176,7 @@ class SearchFinished(Event, tag="search_finished"):
 class LlmConfigured(Event, tag="llm_configured"):
     """`seconds` were spent before this row, chiefly on a new run's first request."""
 
-    settings: Settings
+    settings: Profile
     seconds: float
 
 

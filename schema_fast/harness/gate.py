@@ -29,7 +29,10 @@ from schema_fast.harness.events import (
     ticks,
 )
 from schema_fast.harness.log import Log
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.review import Miss, Review, excusing
+from schema_fast.harness.rights import require_right
+from schema_fast.harness.risks import Clearance
 from schema_fast.harness.theory import Theory
 
 LONGEST_PROBE = 10
@@ -52,9 +55,10 @@ def meets(outcome: Outcome, expect: Expectation) -> bool:
 class Gate:
     """Brings a new `game` to the end of `trace`, then extends both together."""
 
-    def __init__(self, game: Game, trace: Trace, log: Log, theory: Theory, max_actions: int) -> None:
+    def __init__(self, game: Game, trace: Trace, log: Log, theory: Theory, profile: Profile) -> None:
         self._game, self._trace, self._log, self._theory = game, trace, log, theory
-        self._max_actions = max_actions
+        self._profile, self._max_actions = profile, profile.max_actions
+        self.clearance = Clearance(profile.gate, theory, log)
         self.turn = log.past.turn + log.past.opened
         self.expectation, self.note = log.past.expect, log.past.note
         self._untaken = log.past.untaken
@@ -81,6 +85,17 @@ class Gate:
         """What is left of the last plan, unless its level has ended."""
         return self._untaken if self._attempt() and self.frame.state == "NOT_FINISHED" else []
 
+    @property
+    def checks_steps(self) -> bool:
+        return "step_check" not in self._profile.without
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether a plan that a kill has cut short would have been played on."""
+        if not (self.dropped and self._theory.certified):
+            return False
+        return not (self.checks_steps and len(self._trace.steps) - 1 in self._review().mismatches)
+
     def require_live_level(self) -> None:
         """A model knows nothing of a level that has ended."""
         if self.frame.state != "NOT_FINISHED":
@@ -99,16 +114,19 @@ class Gate:
         expect: Expectation | None = None,
         note: str = "",
         probe: bool = False,
+        risky: bool | None = None,
     ) -> Commit:
         """Plays `plan` until the model is proved wrong, the level ends or the run's actions are spent.
 
         A probe makes no prediction, and stops instead at an action that changes nothing.
         """
+        require_right(self._profile, "commit_actions")
         self._check(plan, probe=probe)
         if not probe:
             self._rehearse(plan, expect)
         elif expect:
             raise Refusal("a probe makes no prediction, so give `probe` or `expect`, not both")
+        self.clearance.require(self.turn, plan, risky)
         self._log.append(TurnCommitted(self.turn, list(plan), reason, expect, note, probe))
         self._untaken, self.expectation, self.note = list(plan), expect, note or self.note
         steps: list[Step] = []
@@ -119,7 +137,7 @@ class Gate:
             steps.append(self._take(self._untaken.pop(0)))
             if probe:
                 is_no_op = self.was_no_op()
-            else:
+            elif self.checks_steps:
                 counterexample = self._compare()
         self.turn += 1
         self.start_turn()

@@ -18,11 +18,13 @@ from schema_fast.core.log_files import LOG_NAME, log_of
 from schema_fast.engine.results import EngineName
 from schema_fast.games.catalogue import OnlineMode
 from schema_fast.harness.events import FORMAT_VERSION, Event, Expectation, Fault
-from schema_fast.harness.settings import Settings
+from schema_fast.harness.profile import Profile
 
 type Listener = Callable[[Event], None]
 
 TORN_NAME = "events.torn"
+SETUP_NAME = "setup.json"
+"""Only a run that was served before there were profiles has one."""
 _OPENING = b'{"kind":"run_started"'
 _RECALLED = {
     *("run_started", "run_finished", "turn_started", "turn_committed", "action_taken"),
@@ -46,7 +48,9 @@ class _Row(_Head):
     seed: int = 0
     game_digest: str | None = None
     online: OnlineMode | None = None
-    settings: Settings | None = None
+    settings: Profile | None = None
+    profile_hash: str | None = None
+    player: str | None = None
     max_actions: int | None = None
     provider: str | None = None
     engine: EngineName | None = None
@@ -64,12 +68,13 @@ class Past(msgspec.Struct):
     seed: int = 0
     game_digest: str | None = None
     online: OnlineMode | None = None
-    settings: Settings | None = None
+    settings: Profile | None = None
     """The last sitting's, which `is_finished` unless it was cut short."""
+    profile_hash: str | None = None
     is_finished: bool = False
     max_actions: int | None = None
     had_agent: bool = False
-    """Whether an LLM has played, or a tool has been called."""
+    """Whether an LLM has played, a tool has been called or the run has been served."""
     seq: int = 0
     turn: int = 0
     engine: EngineName | None = None
@@ -90,7 +95,7 @@ def _plain_log(folder: Path) -> Path:
 
 
 def read_past(folder: Path) -> Past:
-    path, past = _plain_log(folder), Past()
+    path, past = _plain_log(folder), Past(had_agent=(folder / SETUP_NAME).exists())
     try:
         lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
     except OSError as error:
@@ -127,8 +132,8 @@ def _recall(row: _Row, past: Past) -> None:
     match row.kind:
         case "run_started":
             past.settings, past.is_finished = row.settings, False
-            past.max_actions = row.max_actions
-            past.had_agent |= row.provider is not None
+            past.max_actions, past.profile_hash = row.max_actions, row.profile_hash
+            past.had_agent |= row.provider is not None or row.player == "external"
         case "tool_started":
             past.had_agent = True
         case "run_finished":

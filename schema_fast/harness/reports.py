@@ -80,6 +80,8 @@ def commit_report(commit: Commit, run: Run, *, probe: bool) -> str:
         lines += _animation_note(run, end)
     elif first == end or commit.counterexample or last.outcome != Outcome():
         lines += [f"{'The last action: ' * (first < end)}{step_report(run, end)}"]
+    elif not run.gate.checks_steps:
+        lines.append(f"In all: {tell_changes(trace.grid_before(first), last.grid, 6)}")
     else:
         excused = sum(index >= first for index in run.theory.review().misses)
         verdict = f'The model was wrong on {counted(excused, "step")}, but only inside info["ignore"].'

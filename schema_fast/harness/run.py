@@ -27,9 +27,9 @@ from schema_fast.harness.events import FORMAT_VERSION, Notice, RunFinished, RunS
 from schema_fast.harness.gate import Gate
 from schema_fast.harness.history import read_history
 from schema_fast.harness.log import Listener, Log, Past
+from schema_fast.harness.profile import Player, Profile, differences
 from schema_fast.harness.resuming import check_same_game, online_game
 from schema_fast.harness.session import Session
-from schema_fast.harness.settings import Settings
 from schema_fast.harness.theory import Theory
 from schema_fast.harness.workspace import WORKSPACE_NAME, Workspace
 
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 RUNS = Path("runs")
 ONLINE_NAME = "online.json"
-SETUP_NAME = "setup.json"
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -65,7 +64,7 @@ class Result(Struct, frozen=True, kw_only=True):
 class Run:
     folder: Path
     listing: Listing
-    settings: Settings
+    settings: Profile
     log: Log
     trace: Trace
     workspace: Workspace
@@ -82,15 +81,11 @@ class Run:
         """What an agent is told instead of the game's id, which it might know or look up."""
         return f"game-{sha256(os.fsencode(self.folder.resolve())).hexdigest()[:4]}"
 
-    def warn_of_path(self) -> str | None:
-        """Logs a notice for the user if the path gives the game away, and returns it."""
-        if bare_name(self.listing.id).casefold() not in str(self.workspace.folder).casefold():
-            return None
-        text = (
-            "the run's path holds the game's name, which an agent's code can see: move it for a blind result"
-        )
-        self.log.append(Notice(text))
-        return text
+    def warn_of_path(self) -> None:
+        """Logs a notice for the user if the path gives the game away."""
+        if bare_name(self.listing.id).casefold() in str(self.workspace.folder).casefold():
+            text = "the run's path holds the game's name, which an agent's code can see"
+            self.log.append(Notice(f"{text}: move it for a blind result"))
 
     def finish(self, reason: str) -> Result:
         frame, actions = self.gate.frame, len(self.trace.steps)
@@ -133,9 +128,11 @@ def choose_game(
 def open_run(
     listing: Listing,
     folder: Path | None,
-    settings: Settings,
+    settings: Profile,
     listener: Listener | None = None,
     model: WorldModel | None = None,
+    *,
+    is_served: bool = False,
 ) -> Iterator[Run]:
     """Starts a run, or resumes the one in `folder`. A `model` becomes the run's own."""
     policy.require()
@@ -154,12 +151,13 @@ def open_run(
         game = local or online
         assert game
         trace = read_trace(folder) if log.past.opened else Trace(game.frame.grid, game.frame.level)
-        theory = Theory(workspace, folder / "models", trace, log, settings.engine)
+        theory = Theory(workspace, folder / "models", trace, log, settings)
         stack.callback(theory.close)
-        gate = Gate(game, trace, log, theory, settings.max_actions)
+        gate = Gate(game, trace, log, theory, settings)
         if model:
             theory.adopt(model)
-        provider, _, llm = (settings.llm or "").partition(":")
+        player: Player = "external" if is_served else settings.plays
+        provider, _, llm = ((settings.llm or "") if player == "llm" else "").partition(":")
         log.append(
             RunStarted(
                 format_version=FORMAT_VERSION,
@@ -175,10 +173,18 @@ def open_run(
                 game_digest=listing.digest,
                 online=listing.online,
                 sandbox=policy.is_on(),
+                player=player,
+                profile_name=settings.name,
+                profile_hash=settings.hash,
                 settings=settings,
             )
         )
         gate.start_turn()
+        if (earlier := log.past.settings) and earlier.name and (changes := differences(earlier, settings)):
+            keys = ", ".join(change.key for change in changes)
+            log.append(
+                Notice(f"the run's profile has changed from {earlier.hash} to {settings.hash}, in {keys}")
+            )
         if not policy.is_on():
             log.append(Notice("there is no sandbox: a model's code has all of your permissions"))
         if online and online.card:

@@ -1,73 +1,24 @@
-"""The choices and limits of a run, with their defaults."""
+"""The profile that a sitting plays by: the run's own or a given one, with the options laid over it."""
 
-import math
-from typing import Literal, TypedDict, get_args
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from schema_fast.core.errors import InputError
-from schema_fast.engine.results import EngineChoice, SearchOptions
+from schema_fast.engine.results import EngineChoice
+from schema_fast.harness.profile import CAPS, OF_ONE_LLM, Effort, Profile, load_profile, profile_from_table
+from schema_fast.harness.rights import widenings
 
-Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+LLM_CHOICES = (*OF_ONE_LLM, *CAPS, "max_requests", "min_requests", "llm_timeout")
+DEFAULTS = Profile()
 
-# These describe one LLM, and so do not pass to the next.
-_OF_ONE_LLM = ("effort", "context", "prices")
-_CAPS = ("max_tokens", "max_cost", "max_minutes")
-LLM_CHOICES = (*_OF_ONE_LLM, *_CAPS, "max_requests", "min_requests", "llm_timeout")
-
-
-class Settings(Struct, frozen=True, kw_only=True):
-    """`llm` is `provider:model`. `prices` are dollars for a million tokens in, and for a million out.
-
-    Actions, tokens, dollars and minutes count over the whole run, and requests since play last finished.
-    """
-
-    llm: str | None = None
-    engine: EngineChoice = "auto"
-    max_actions: int = 2000
-    max_requests: int = 500
-    seconds: float = SearchOptions().seconds
-    max_tokens: int | None = None
-    max_cost: float | None = None
-    max_minutes: float | None = None
-    min_requests: int = 50
-    effort: Effort | None = None
-    context: int | None = None
-    prices: tuple[float, float] | None = None
-    llm_timeout: float = 1800.0
-
-    def __post_init__(self) -> None:
-        if self.max_actions < 0:
-            raise InputError(f"the limit on actions cannot be negative, as {self.max_actions} is")
-        if self.max_requests < 1:
-            raise InputError(f"the limit on requests must be at least 1, not {self.max_requests}")
-        if self.min_requests < 0:
-            raise InputError(f"the floor on requests cannot be negative, as {self.min_requests} is")
-        for meaning, value in {
-            "the seconds for a search": self.seconds,
-            "the limit on tokens": self.max_tokens,
-            "the limit on cost": self.max_cost,
-            "the limit on minutes": self.max_minutes,
-            "the size of the context": self.context,
-            "the seconds to wait for the LLM": self.llm_timeout,
-        }.items():
-            if value is not None and not 0 < value < math.inf:
-                raise InputError(f"{meaning} must be a number above 0, not {value}")
-        if self.prices is not None and [0 <= price < math.inf for price in self.prices] != [True, True]:
-            raise InputError(f"the prices must be two numbers, 0 or above, not {self.prices}")
-        if self.effort not in (None, *get_args(Effort)):
-            raise InputError(f"the effort must be one of {', '.join(get_args(Effort))}, not {self.effort}")
-        for name in (*_CAPS, *_OF_ONE_LLM):
-            if self.llm is None and getattr(self, name) is not None:
-                raise InputError(f"--{name.replace('_', '-')} applies to an LLM, and none is given")
-
-
-DEFAULTS = Settings()
+type GivenProfile = Profile | str | PathLike[str]
 
 
 class Choices(TypedDict, total=False):
-    """The settings as keywords, where None stands for one that is left out."""
+    """The keys of a profile that are options too. None stands for one that is left out."""
 
     engine: EngineChoice | None
     max_actions: int | None
@@ -83,10 +34,44 @@ class Choices(TypedDict, total=False):
     llm_timeout: float | None
 
 
-def choose_settings(llm: str | None, choices: Choices, earlier: Settings | None = None) -> Settings:
-    """What is left out stays as it was in an `earlier` sitting, or else takes its default."""
-    kept = asdict(earlier) if earlier else {}
-    if llm is not None and llm != kept.get("llm"):
-        kept |= {"llm": llm, **dict.fromkeys(_OF_ONE_LLM)}
-    kept.update((name, value) for name, value in choices.items() if value is not None)
-    return Settings(**kept)
+def choose_settings(earlier: Profile, given: GivenProfile | None, **options: Any) -> Profile:
+    """`options` are keys of a profile. One that is None is left out."""
+    kept = asdict(earlier if given is None else _succeeding(earlier, _checked(given)))
+    options = {name: value for name, value in options.items() if value is not None}
+    if options.get("llm", kept["llm"]) != kept["llm"]:
+        kept |= dict.fromkeys(OF_ONE_LLM)
+    if "player" in options:
+        kept |= {"world_model": None, "folder": None}
+    elif "llm" in options:
+        # An LLM that only advises does not take the game over.
+        kept["player"] = Profile(**kept).plays
+    return Profile(**kept | options)
+
+
+def _checked(given: GivenProfile) -> Profile:
+    if isinstance(given, Profile):
+        return profile_from_table(given.table(), Path("profile"))
+    return load_profile(Path(given))
+
+
+def _succeeding(earlier: Profile, given: Profile) -> Profile:
+    """A run keeps its restrictions, and whatever limits, LLM and player the new profile leaves out."""
+    if wider := widenings(earlier, given):
+        raise InputError(
+            f"a run's rights cannot be widened, as the profile {given.name} would by its {', '.join(wider)}: "
+            "start a new run, or go on without --profile"
+        )
+    values, lasting = asdict(given), ["llm", *CAPS, *OF_ONE_LLM * (given.llm in (None, earlier.llm))]
+    values |= {name: getattr(earlier, name) for name in lasting if values[name] is None}
+    for name in ("max_actions", "max_requests"):
+        if values[name] == getattr(DEFAULTS, name):
+            values[name] = min(values[name], getattr(earlier, name))
+    if given.player or given.llm or given.world_model:
+        values["player"] = given.plays
+    elif earlier.plays != "external" or earlier.llm:
+        values |= {
+            "player": earlier.plays if earlier.llm else earlier.player,
+            "world_model": earlier.world_model,
+            "folder": earlier.folder,
+        }
+    return Profile(**values)

@@ -13,7 +13,7 @@ from schema_fast.core.trace import Trace
 from schema_fast.engine.containment import is_self_contained
 from schema_fast.engine.forecast import Forecast, RemoteFollower
 from schema_fast.engine.model import WorldModel
-from schema_fast.engine.results import EngineChoice, Report, Search, SearchOptions
+from schema_fast.engine.results import Report, Search, SearchOptions
 from schema_fast.engine.search.background import BackgroundSearch
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.events import (
@@ -25,7 +25,9 @@ from schema_fast.harness.events import (
 )
 from schema_fast.harness.log import Log
 from schema_fast.harness.perception import listed
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.review import Review
+from schema_fast.harness.rights import require_right
 from schema_fast.harness.workspace import MODEL_NAME, Workspace
 
 SHORT_VERSION = 6
@@ -44,10 +46,12 @@ class Theory:
     """Follows the workspace's model file, whoever edits it. `versions` keeps each text that it has had."""
 
     def __init__(
-        self, workspace: Workspace, versions: Path, trace: Trace, log: Log, engine: EngineChoice
+        self, workspace: Workspace, versions: Path, trace: Trace, log: Log, profile: Profile
     ) -> None:
         self._workspace, self._versions, self._trace, self._log = workspace, versions, trace, log
-        self._engine = engine
+        self._profile, self._engine = profile, profile.engine
+        self.backtests = "backtest" not in profile.without
+        """If not, any model that loads counts as certified."""
         self._follower: RemoteFollower | None = None
         self._source: str | None = None
         """The text last given to the follower, which left a `_review` of it or else a `_failure`."""
@@ -67,7 +71,7 @@ class Theory:
     def certified(self) -> bool:
         """Whether the model file, as it is now, explains every step so far."""
         try:
-            return self.review().green
+            return self.review().green or not self.backtests
         except InputError:
             return False
 
@@ -76,7 +80,7 @@ class Theory:
             review = self.review()
         except InputError as error:
             raise Refusal(f"{purpose} needs a certified model, and {error}") from None
-        if not review.green:
+        if self.backtests and not review.green:
             steps = listed(review.mismatches, 8) or "that it timed out on"
             raise Refusal(
                 f"{purpose} needs a certified model, and this one fails its backtest at steps {steps}"
@@ -106,6 +110,7 @@ class Theory:
 
     def backtest(self) -> Review:
         """A review for the record."""
+        self._require_backtests()
         self.doubt()
         review = self.review()
         self._log.append(
@@ -121,6 +126,7 @@ class Theory:
             self._source = None
 
     def waive(self, indices: Sequence[int], reason: str) -> None:
+        self._require_backtests()
         if not reason.strip():
             raise Refusal("a waiver needs a reason")
         review = self.review()
@@ -135,11 +141,11 @@ class Theory:
             self.waived[index] = misses[index].fault
 
     def search(self, options: SearchOptions) -> Search:
-        self.require_certificate("a search")
+        options = self._allowed(options)
         return self.record(self.model().search(self._trace, options, checkpoint=self._saved_searches()))
 
     def start_search(self, options: SearchOptions) -> BackgroundSearch:
-        self.require_certificate("a search")
+        options = self._allowed(options)
         return self.model().start_search(self._trace, options, checkpoint=self._saved_searches())
 
     def record(self, report: Search) -> Search:
@@ -216,6 +222,15 @@ class Theory:
         self._close_model()
         if self._follower:
             self._follower.close()
+
+    def _require_backtests(self) -> None:
+        if not self.backtests:
+            raise Refusal("this run's profile does not allow backtest")
+
+    def _allowed(self, options: SearchOptions) -> SearchOptions:
+        require_right(self._profile, "search")
+        self.require_certificate("a search")
+        return self._profile.search.applied_to(options)
 
     def _saved_searches(self, keep: int = _SEARCHES_KEPT) -> Path:
         """The folder that lets a search go on, even in a later sitting. Only the newest few are of use."""

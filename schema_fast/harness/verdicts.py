@@ -23,6 +23,8 @@ def standing(theory: Theory) -> str:
         return "There is no model yet."
     except InputError:
         return "The model cannot be run."
+    if not theory.backtests:
+        return "The model is not backtested."
     if review.green:
         return "The model is certified."
     verdict = f"The model is not certified: it fails at steps {listed(review.mismatches, 4)}."

@@ -8,8 +8,8 @@ from schema_fast.core.actions import CLICK, RESET, Action
 from schema_fast.core.errors import InputError
 from schema_fast.engine.model import WorldModel
 from schema_fast.games.catalogue import BUNDLED, find_game
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import open_run
-from schema_fast.harness.settings import Settings
 from tests.games.helpers import solutions
 from tests.harness.helpers import MODEL, WRONG_MODEL, commit, rows
 
@@ -25,7 +25,7 @@ def test_each_example_model_wins_natively_by_shortest_plans(name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_each_example_model_predicts_aimless_play_too(name):
     random, listing = Random(0), find_game(name)
-    with open_run(listing, None, Settings()) as run:
+    with open_run(listing, None, Profile()) as run:
         for solution in solutions(name)[:3]:
             for action in solution[:-1]:
                 commit(run, str(action))
@@ -58,7 +58,7 @@ def test_no_plan_stops_play(walk):
 
 @pytest.mark.parametrize("spare", [0, 1], ids=["lost", "hopeless"])
 def test_a_level_that_cannot_be_cleared_is_restarted(spare):
-    with open_run(find_game("lamps"), Path("run"), Settings()) as run:
+    with open_run(find_game("lamps"), Path("run"), Profile()) as run:
         for _ in range(14 - spare):
             commit(run, str(Action(CLICK, 31, 29)))
         assert (run.gate.frame.state == "GAME_OVER") == (not spare)

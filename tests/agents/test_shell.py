@@ -54,7 +54,7 @@ def test_a_run_cannot_name_games_that_the_user_never_gave(tool, tmp_path):
     tool("stop")
     (tmp_path / "games").rename(tmp_path / "run" / "theirs")
     (tmp_path / "run" / "setup.json").write_text(json.dumps({"games": str(tmp_path / "run" / "theirs")}))
-    assert "unknown field `games`. It holds seconds and engine" in tool("observe", status=2)
+    assert "theirs" not in tool("observe", status=2)
 
 
 def test_push_in_the_path_is_pointed_out_only_at_the_start(tool, tmp_path):

@@ -1,8 +1,8 @@
 import pytest
 
 from schema_fast.games.catalogue import find_game
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import open_run
-from schema_fast.harness.settings import Settings
 from tests.games.helpers import write_game
 
 
@@ -15,9 +15,7 @@ def folder(tmp_path):
 def sitting(tmp_path, folder):
     """Opens the one run of the corridor game, anew on each call."""
     games = write_game(tmp_path / "games", baseline_actions=[3, 3])
-    return lambda **settings: open_run(
-        find_game("walk", games), folder, Settings(engine="python", **settings)
-    )
+    return lambda **settings: open_run(find_game("walk", games), folder, Profile(engine="python", **settings))
 
 
 @pytest.fixture

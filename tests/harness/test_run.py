@@ -7,8 +7,8 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_trace
 from schema_fast.games.catalogue import find_game
 from schema_fast.harness.events import Notice
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import open_run
-from schema_fast.harness.settings import Settings
 from tests.games.helpers import write_game
 from tests.harness.helpers import MODEL, WRONG_MODEL, certify, commit, rows
 
@@ -93,7 +93,7 @@ def test_a_file_cannot_hold_a_run(sitting, folder):
 def test_each_new_run_gets_its_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     listing = find_game("keys")
-    with open_run(listing, None, Settings()) as first, open_run(listing, None, Settings()) as second:
+    with open_run(listing, None, Profile()) as first, open_run(listing, None, Profile()) as second:
         assert {path.name for path in (tmp_path / "runs").iterdir()} == {
             first.folder.name,
             second.folder.name,
@@ -110,7 +110,7 @@ def test_every_version_of_the_model_is_kept(run):
 
 def test_baselines_that_do_not_fit_the_levels_are_called_out(tmp_path, folder):
     listing = find_game("walk", write_game(tmp_path, baseline_actions=[3]))
-    with open_run(listing, folder, Settings()):
+    with open_run(listing, folder, Profile()):
         assert "2 levels and 1 baselines" in rows(folder, "notice")[0]["text"]
 
 

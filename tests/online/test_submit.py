@@ -5,8 +5,8 @@ import pytest
 
 from schema_fast import Action, InputError, submit
 from schema_fast.games.catalogue import find_game
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import open_run
-from schema_fast.harness.settings import Settings
 from tests.games.helpers import CORRIDOR, write_game
 from tests.support.command import run
 
@@ -14,7 +14,7 @@ ACTIONS = [4, 1, 0, 4, 4, 4, 3, 4, 4, 4]
 
 
 def record(games, folder="run", actions=ACTIONS, *, finish=True):
-    with open_run(find_game("walk", games), Path(folder), Settings(engine="python")) as opened:
+    with open_run(find_game("walk", games), Path(folder), Profile(engine="python")) as opened:
         for action in actions:
             opened.gate.commit_actions([Action(action)], "a test")
         return opened.finish("done") if finish else None

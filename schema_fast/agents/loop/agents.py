@@ -5,18 +5,20 @@ from functools import partial
 
 from msgspec import structs
 
+from schema_fast.agents.loop import reviewer
 from schema_fast.agents.loop.budget import require_budget
 from schema_fast.agents.loop.calls import answer_call
 from schema_fast.agents.loop.client import Client
 from schema_fast.agents.loop.coaching import coach
 from schema_fast.agents.loop.compaction import Compactor
 from schema_fast.agents.loop.conversation import Conversation
-from schema_fast.agents.loop.errors import Rejection
+from schema_fast.agents.loop.errors import Rejection, Stop
 from schema_fast.agents.loop.messages import Call, open_calls
 from schema_fast.agents.loop.record import Record
 from schema_fast.games.game import GameError
 from schema_fast.harness.errors import Refusal
-from schema_fast.harness.events import MAIN_AGENT, LlmConfigured, LlmReplied, LlmTold, Notice
+from schema_fast.harness.events import MAIN_AGENT, REVIEWER, LlmConfigured, LlmReplied, LlmTold, Notice
+from schema_fast.harness.risks import RiskyCall, Ruling
 from schema_fast.harness.run import Run
 
 MAX_DEPTH = 3
@@ -25,10 +27,11 @@ GAME_FAILED = "The game failed in this call, and has been restored. Read the his
 
 
 class Agents:
-    """A run's main agent and its sub-agents, which share one LLM and one budget."""
+    """A run's main agent, its sub-agents and its reviewer, which share one LLM and one budget."""
 
     def __init__(self, run: Run, client: Client) -> None:
         self.run, self.client = replace(run, delegate=self.delegate), client
+        run.gate.clearance.reviewer = self.review
         run.log.append(LlmConfigured(client.settings, client.clock.seconds))
         self.record = Record(run.folder, run.log)
         self.compactor = Compactor(self.run, self.record, client.context)
@@ -65,6 +68,18 @@ class Agents:
             self._ask(conversation)
             self._answer_calls(conversation)
         return conversation.rows[-1].text or f"{agent} ended with no report."
+
+    def review(self, call: RiskyCall) -> Ruling:
+        """The case that was last ruled on is not put again, whether after a kill or in hope of better."""
+        conversation, case = self.record.conversation(REVIEWER), reviewer.case_for(call, self.run)
+        if not (conversation.last_reply and conversation.rows[0].text == case):
+            self.record.add(LlmTold(REVIEWER, "briefing", case))
+            try:
+                require_budget(self.client.settings, self.record, conversation)
+                self.note_reply(self.client.ask(conversation, self._notify, reviewer.ROLE))
+            except Stop as stop:
+                raise Refusal(str(stop)) from None
+        return reviewer.ruling_in(conversation.replies[-1])
 
     def note_reply(self, reply: LlmReplied) -> None:
         self.record.add(structs.replace(reply, request=self.record.requests, level=self.run.gate.frame.level))

@@ -3,10 +3,10 @@
 from schema_fast.agents.loop.conversation import Conversation
 from schema_fast.agents.loop.errors import Stop
 from schema_fast.agents.loop.record import Record
-from schema_fast.harness.settings import Settings
+from schema_fast.harness.profile import Profile
 
 
-def require_budget(settings: Settings, spent: Record, conversation: Conversation) -> None:
+def require_budget(settings: Profile, spent: Record, conversation: Conversation) -> None:
     """Raises Stop unless there is room for one more request like the conversation's last.
 
     A conversation that is new, or has just been compacted, goes by the run's last.

@@ -5,11 +5,12 @@ from contextlib import suppress
 import msgspec
 
 from schema_fast.agents.loop.messages import Call
-from schema_fast.agents.loop.prompts import Compact, tools_for
+from schema_fast.agents.loop.prompts import Compact, role_of
 from schema_fast.agents.loop.record import Attempt
 from schema_fast.core.actions import spaced
 from schema_fast.core.errors import InputError
 from schema_fast.harness.reports import position, step_report
+from schema_fast.harness.rights import may_use
 from schema_fast.harness.run import Run
 from schema_fast.harness.tools import TOOLS, Answer, call_tool
 from schema_fast.harness.tools.commit import CommitActions
@@ -18,7 +19,9 @@ from schema_fast.harness.verdicts import standing
 
 
 def answer_call(run: Run, agent: str, call: Call, attempt: Attempt | None) -> Answer:
-    tools = tools_for(agent)
+    tools = role_of(agent, run.settings).tools
+    if call.name in TOOLS and not may_use(run.settings, call.name):
+        return call_tool(run, call.name, call.arguments or {}, call.id)  # It refuses, and logs that.
     if call.name not in tools:
         return Answer(f"you have no tool {call.name}: yours are {', '.join(tools)}", is_error=True)
     if call.arguments is None:
@@ -49,8 +52,8 @@ def _finish_plan(run: Run, call: Call, attempt: Attempt) -> Answer:
         run.trace.steps[attempt.step :],
     )
     said = f"The run was interrupted in this call, having taken {spaced(step.action for step in steps)}."
-    if run.gate.dropped and (not run.gate.was_no_op() if asked.probe else run.theory.certified):
-        rest = {"resume": True, "reason": asked.reason, "probe": asked.probe}
+    if (run.gate.dropped and not run.gate.was_no_op()) if asked.probe else run.gate.may_go_on:
+        rest = {"resume": True, "reason": asked.reason, "probe": asked.probe, "risky": asked.risky}
         answer = call_tool(run, call.name, rest, call.id)
         return Answer(f"{said} As for the rest: {answer.output}", answer.is_error)
     last = step_report(run, len(run.trace.steps) - 1)
@@ -65,6 +68,8 @@ def _finish_change(run: Run, call: Call) -> Answer | None:
     with suppress(InputError, ValueError):
         change = TOOLS[call.name].from_arguments(call.arguments or {})
         if isinstance(change, EditFile | WriteFile) and _has(text := run.workspace.read(change.path), change):
+            if not may_use(run.settings, WriteFile.name):
+                return Answer(f"Saved {change.path}.")
             return call_tool(run, WriteFile.name, {"path": change.path, "content": text}, call.id)
     return None
 

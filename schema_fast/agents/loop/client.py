@@ -27,11 +27,11 @@ from schema_fast.agents.loop.errors import ContextFull, Failure, PicturesRefused
 from schema_fast.agents.loop.keys import without_keys
 from schema_fast.agents.loop.messages import messages_of, row_of
 from schema_fast.agents.loop.prices import cost_of, has_price
-from schema_fast.agents.loop.prompts import prompt_for, tools_for
+from schema_fast.agents.loop.prompts import Role, role_of
 from schema_fast.agents.loop.retries import describe, patiently
 from schema_fast.core.errors import InputError
 from schema_fast.harness.events import LlmReplied, LlmTold
-from schema_fast.harness.settings import Settings
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.tools import Tool
 
 # Longer conversations cost more for each step, and are followed less well.
@@ -51,7 +51,7 @@ _CHECK_PATIENCE = 10.0
 class Client:
     """`proven` says that the LLM has answered. `context` is how many tokens a conversation may hold."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Profile) -> None:
         self.settings = settings
         try:
             self._model = _model(settings)
@@ -81,14 +81,16 @@ class Client:
             return f"the LLM failed: {stop} (at {host})"
         raise self._unusable(f"{stop} (at {host})") from None
 
-    def ask(self, conversation: Conversation, notify: Callable[[str], None]) -> LlmReplied:
-        """Raises Stop if no reply is to be had."""
+    def ask(
+        self, conversation: Conversation, notify: Callable[[str], None], role: Role | None = None
+    ) -> LlmReplied:
+        """With no `role`, it is a player or a sub-agent that is asked. Raises Stop if there is no reply."""
         try:
-            reply = patiently(partial(self._request, conversation), self.clock, notify, self.proven)
+            reply = patiently(partial(self._request, conversation, role), self.clock, notify, self.proven)
         except PicturesRefused as refusal:
             notify(f"the LLM takes no pictures, so it gets the text alone: {refusal}")
             self._takes_pictures = False
-            return self.ask(conversation, notify)
+            return self.ask(conversation, notify, role)
         self.proven = True
         return row_of(reply, conversation.agent, cost_of(reply, self._model, self.settings.prices))
 
@@ -106,7 +108,8 @@ class Client:
     def _unusable(self, reason: object) -> InputError:
         return InputError(without_keys(f"cannot use the LLM {self.settings.llm}: {reason}"))
 
-    def _request(self, conversation: Conversation) -> ModelResponse:
+    def _request(self, conversation: Conversation, role: Role | None = None) -> ModelResponse:
+        role = role or role_of(conversation.agent, self.settings)
         effort, timeout = self.settings.effort, min(self.settings.llm_timeout, self.clock.seconds_left())
         options = ModelSettings(
             cache=True,
@@ -116,8 +119,8 @@ class Client:
             request_timeout=timeout,
         )
         parameters = ModelRequestParameters(
-            instruction_parts=[InstructionPart(prompt_for(conversation.agent))],
-            function_tools=_definitions(tools_for(conversation.agent).values()),
+            instruction_parts=[InstructionPart(role.prompt)],
+            function_tools=_definitions(role.tools.values()),
         )
         messages = self._model.prepare_messages(messages_of(conversation, self._takes_pictures), parameters)
         send = partial(model_request, model_settings=options, model_request_parameters=parameters)
@@ -151,7 +154,7 @@ def _rejection(error: ModelAPIError, has_pictures: bool) -> type[Rejection] | No
     return Rejection if is_bad else None
 
 
-def _model(settings: Settings) -> Model:
+def _model(settings: Profile) -> Model:
     model = infer_model(settings.llm or "")
     if settings.effort is None or model.profile.get("supports_thinking"):
         return model

@@ -10,7 +10,8 @@ from schema_fast.agents.loop.messages import calls_of
 from schema_fast.agents.loop.prompts import Compact
 from schema_fast.agents.loop.record import Record
 from schema_fast.core.errors import InputError
-from schema_fast.harness.events import MAIN_AGENT, LlmReplied, LlmTold
+from schema_fast.harness.events import MAIN_AGENT, REVIEWER, LlmReplied, LlmTold
+from schema_fast.harness.rights import may_use
 from schema_fast.harness.run import Run
 from schema_fast.harness.tools import TOOLS, Answer
 from schema_fast.harness.workspace import MODEL_NAME
@@ -74,7 +75,11 @@ class Compactor:
         self._record.add(self._briefing(conversation, summary or conversation.summary, _ROOM))
 
     def _briefing(self, conversation: Conversation, summary: str, room: int) -> LlmTold:
-        others = [name for name in self._record.conversations if name not in (MAIN_AGENT, conversation.agent)]
+        others = [
+            name
+            for name in self._record.conversations
+            if name not in (MAIN_AGENT, REVIEWER, conversation.agent)
+        ]
         sections = {
             "Your tasks, the latest first": "\n\n".join(task.text for task in reversed(conversation.tasks)),
             "Your last summary": summary,
@@ -95,6 +100,8 @@ class Compactor:
             return ""
 
     def _look(self, tool: str) -> str:
+        if not may_use(self._run.settings, tool):
+            return ""
         try:
             said = TOOLS[tool]().use(self._run)
         except InputError as error:

@@ -8,12 +8,12 @@ from schema_fast.agents.loop.prompts import OPENING
 from schema_fast.core.errors import InputError
 from schema_fast.harness.events import MAIN_AGENT, LlmReplied, Notice
 from schema_fast.harness.log import Listener
+from schema_fast.harness.profile import Profile
 from schema_fast.harness.run import Run
-from schema_fast.harness.settings import Settings
 
 
 class LlmPlayer:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Profile) -> None:
         self._client = Client(settings)
         self._first_reply: LlmReplied | None = None
 

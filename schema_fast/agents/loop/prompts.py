@@ -1,10 +1,11 @@
 """What each agent is told at the start, and the tools that it has."""
 
-from functools import cache
-from importlib.resources import files
+from typing import NamedTuple
 
+from schema_fast.agents.guide import guide, packaged
 from schema_fast.harness.events import MAIN_AGENT, LlmTold
-from schema_fast.harness.tools import TOOLS, Tool
+from schema_fast.harness.profile import Profile
+from schema_fast.harness.tools import Tool, tools_of
 
 OPENING = LlmTold(
     MAIN_AGENT, "opening", "The game has started, and no action has been taken. Begin by observing."
@@ -22,15 +23,14 @@ class Compact(Tool):
     summary: str
 
 
-def tools_for(agent: str) -> dict[str, type[Tool]]:
-    tools: dict[str, type[Tool]] = TOOLS | {Compact.name: Compact}
-    return {name: tool for name, tool in tools.items() if agent == MAIN_AGENT or not tool.acts}
+class Role(NamedTuple):
+    prompt: str
+    tools: dict[str, type[Tool]]
 
 
-def prompt_for(agent: str) -> str:
-    return _text("prompt.md") if agent == MAIN_AGENT else f"{_text('prompt.md')}\n{_text('sub_agent.md')}"
-
-
-@cache
-def _text(name: str) -> str:
-    return files("schema_fast.agents").joinpath(name).read_text(encoding="utf-8")
+def role_of(agent: str, profile: Profile) -> Role:
+    tools = tools_of(profile) | {Compact.name: Compact}
+    if agent == MAIN_AGENT:
+        return Role(guide(profile), tools)
+    harmless = {name: tool for name, tool in tools.items() if not tool.acts}
+    return Role(f"{guide(profile)}\n{packaged('sub_agent.md')}", harmless)

@@ -18,7 +18,7 @@ from schema_fast.core.log_files import LOG_NAME
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.harness.events import MAIN_AGENT, LlmConfigured, LlmReplied, LlmTold, ToolFinished
 from schema_fast.harness.log import Log
-from schema_fast.harness.settings import Settings
+from schema_fast.harness.profile import Profile
 
 
 class _Row(msgspec.Struct):
@@ -49,7 +49,7 @@ class Usage(msgspec.Struct, frozen=True):
 class Record:
     """`overtaken` says that another player has acted since the main agent's conversation was last fresh."""
 
-    def __init__(self, folder: Path, log: Log) -> None:
+    def __init__(self, folder: Path, log: Log | None = None) -> None:
         self._log = log
         self.conversations: dict[str, Conversation] = {}
         self.attempts: dict[str, Attempt] = {}
@@ -71,6 +71,7 @@ class Record:
         return self.conversations.setdefault(agent, Conversation(agent))
 
     def add(self, row: LlmTold | LlmReplied) -> None:
+        assert self._log
         self._log.append(row)
         self._apply(row)
 
@@ -124,7 +125,7 @@ class Record:
 class LlmPast(NamedTuple):
     """`settings` are those of the run's latest LLM. `played` says that the latest `play` had an LLM."""
 
-    settings: Settings | None = None
+    settings: Profile | None = None
     played: bool = False
 
 

@@ -74,14 +74,19 @@ class Server:
             return wire.Reply(output="The run is closed. Any tool opens it again.", is_error=False)
         options = Namespace()
         if is_start := name == START:
-            options, name, arguments = Namespace(**arguments), "observe", {}
-            options.games = vars(options).get("games") and str(Path(request["folder"], options.games))
+            options = Namespace(**arguments)
+            for key in vars(options).keys() & {"games", "profile"}:
+                setattr(
+                    options,
+                    key,
+                    getattr(options, key) and str(Path(request["folder"], getattr(options, key))),
+                )
         elif not (self._folder / LOG_NAME).exists():
             raise InputError(f"there is no run in {self._folder}: begin with `schema-fast tool {START}`")
         if not self._served:
             self._served = self._sitting.enter_context(serve_run(self._folder, options))
             self._log, self._sandbox = (self._folder / LOG_NAME).stat(), request["sandbox"]
-        answer = self._served.call(name, arguments)
+        answer = self._served.welcome() if is_start else self._served.call(name, arguments)
         reply = wire.Reply(output=answer.output, is_error=answer.is_error)
         if is_start and self._served.warning:
             reply["warning"] = self._served.warning

@@ -5,10 +5,12 @@ import re
 from textwrap import indent
 from typing import Any, NoReturn
 
+from schema_fast.agents.guide import guide
 from schema_fast.agents.options import add_run_options
-from schema_fast.agents.serving import guide
 from schema_fast.core.errors import InputError
-from schema_fast.harness.tools import TOOLS, Tool
+from schema_fast.harness.profile import Profile
+from schema_fast.harness.settings import DEFAULTS
+from schema_fast.harness.tools import TOOLS, Tool, tools_of
 
 START, STOP = "start", "stop"
 _PROGRAM = "schema-fast tool"
@@ -90,13 +92,13 @@ def _with_texts_attached(name: str, words: list[str]) -> list[str]:
     return attached
 
 
-def manual(name: str | None) -> str:
+def manual(name: str | None, profile: Profile = DEFAULTS) -> str:
     """Of one tool, or else everything that it takes to play."""
     if name:
         parser = _parser(name := name.replace("-", "_"))
         return parser.format_help() if name in _COMMANDS else _entry(parser)
-    entries = (_entry(_parser(name)) for name in (START, *TOOLS, STOP))
-    return "\n".join([_INTRODUCTION, guide(), "# The tools\n", *entries])
+    entries = (_entry(_parser(name)) for name in (START, *tools_of(profile), STOP))
+    return "\n".join([_INTRODUCTION, guide(profile), "# The tools\n", *entries])
 
 
 def _entry(parser: argparse.ArgumentParser) -> str:

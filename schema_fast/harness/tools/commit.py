@@ -23,7 +23,7 @@ class CommitActions(Tool):
     that changes nothing but a step bar. `resume`, instead of `actions`, takes up what was last dropped.
     `waive` lists recorded steps whose mismatch you judge harmless: they no longer stand in the way of a
     certificate, unless the model goes wrong there in another way or most steps are waived. It needs a
-    `reason`, with or without actions.
+    `reason`, with or without actions. `risky` is for a run whose instructions ask for it.
     """
 
     name = "commit_actions"
@@ -35,6 +35,7 @@ class CommitActions(Tool):
     probe: bool = False
     resume: bool = False
     waive: tuple[Index, ...] = ()
+    risky: bool | None = None
 
     def use(self, run: Run) -> str:
         plan = self._plan(run)
@@ -60,5 +61,7 @@ class CommitActions(Tool):
 
     def _commit(self, run: Run, plan: list[Action]) -> str:
         expect = self.expect or (run.gate.expectation if self.resume and not self.probe else None)
-        commit = run.gate.commit_actions(plan, self.reason, expect=expect, note=self.note, probe=self.probe)
+        commit = run.gate.commit_actions(
+            plan, self.reason, expect=expect, note=self.note, probe=self.probe, risky=self.risky
+        )
         return reports.commit_report(commit, run, probe=self.probe)

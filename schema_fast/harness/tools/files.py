@@ -88,6 +88,9 @@ def _saved(run: Run, path: str) -> str:
         return f"Saved {path}."
     version = (run.theory.keep_present_version() or "")[:SHORT_VERSION]
     try:
+        if not run.theory.backtests:
+            run.theory.review()
+            return f"Saved {path} as version {version}. It loads."
         return f"Saved {path} as version {version}. {backtest_report(run.theory.backtest())}"
     except InputError as error:
         raise InputError(f"Saved {path}, but it cannot be used: {error}") from None
