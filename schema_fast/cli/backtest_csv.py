@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from schema_fast.cli.output import printable
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import LOG_ENDINGS
+from schema_fast.core.text import path_cell, text_cell
 from schema_fast.engine.results import Pairing
 
 _COLUMNS = (
@@ -32,19 +32,9 @@ def csv_rows(path: Path) -> Iterator[Callable[[Pairing], object]]:
 
 
 def _row(pairing: Pairing) -> list[object]:
-    # Unlike a quote mark, "./" leaves a path that still works.
-    row: list[object] = [
-        _as_text(str(pairing.model), "./"),
-        _as_text(str(pairing.trace), "./"),
-        pairing.verdict,
-    ]
+    row: list[object] = [path_cell(pairing.model), path_cell(pairing.trace), pairing.verdict]
     if not (report := pairing.report):
-        return [*row, _as_text(pairing.error or "", "'"), *[""] * (len(_COLUMNS) - len(row) - 1)]
+        return [*row, text_cell(pairing.error or ""), *[""] * (len(_COLUMNS) - len(row) - 1)]
     row += "", report.transitions, len(report.mismatches), next(iter(report.mismatches), "")
     row += len(report.win_condition_mismatches), int(report.stopped_early), report.engine
     return [*row, report.fallbacks, f"{report.seconds:.6f}"]
-
-
-def _as_text(text: str, guard: str) -> str:
-    is_safe = text[:1].isalpha() or text.startswith(("/", "../"))
-    return printable(text if is_safe else guard + text)

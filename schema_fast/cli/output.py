@@ -1,16 +1,11 @@
 """Writes to the terminal. Text from models and traces may hold escape codes, which are never passed on."""
 
 import json
-import re
 import sys
 
 import msgspec
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+from schema_fast.core.text import printable as printable
 
 
 def say(text: str) -> None:

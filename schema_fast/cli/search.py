@@ -1,7 +1,6 @@
 """Search a world model for a plan that clears a level."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 from typing import get_args
@@ -11,17 +10,11 @@ from schema_fast.cli.common import TRACE_HELP, add_model_and_engine, describe_wo
 from schema_fast.cli.output import print_json, say, warn
 from schema_fast.cli.search_watch import SearchWatch
 from schema_fast.core.actions import parse_actions
+from schema_fast.core.sizes import parse_size
 from schema_fast.engine.results import Search, SearchOptions, Strategy, Technique
 from schema_fast.engine.search import words
 
 _DEFAULTS = SearchOptions()
-
-
-def _size(text: str) -> int:
-    parts = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", text, re.IGNORECASE)
-    if not parts:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 500M or 2G")
-    return int(float(parts[1]) * 1024 ** " KMGT".index((parts[2] or " ").upper()))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds", type=float, default=_DEFAULTS.seconds, metavar="S", help="default: %(default)g"
     )
-    parser.add_argument("--memory", type=_size, default=_DEFAULTS.memory, metavar="SIZE", help="default: 2G")
+    parser.add_argument(
+        "--memory", type=parse_size, default=_DEFAULTS.memory, metavar="SIZE", help="default: 2G"
+    )
     parser.add_argument(
         "--threads", type=int, default=_DEFAULTS.threads, metavar="N", help="the most threads to use"
     )

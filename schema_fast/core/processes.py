@@ -15,8 +15,12 @@ from typing import Any
 from schema_fast.core.confinement.policy import Policy
 from schema_fast.core.errors import InputError
 
+THREADS_VARIABLE, MEMORY_VARIABLE = "SCHEMA_FAST_THREADS", "SCHEMA_FAST_MEMORY"
+"""With these a sweep holds a job to its share of a machine: the most threads, and a search's most bytes."""
+
 _MOST_THREADS = 1024
 _INHERITED = (
+    THREADS_VARIABLE,
     "PATH",
     "LD_LIBRARY_PATH",
     "LD_PRELOAD",
@@ -37,10 +41,20 @@ _FIXED = {
 
 
 class Child(subprocess.Popen[bytes]):
-    """A module of ours, run in `folder`. It ends with the host, and so do its own children."""
+    """A module of ours, run in `folder`. It ends with the host, and so do its own children.
+
+    Only one that `is_host` in its turn gets the whole environment, with its keys.
+    """
 
     def __init__(
-        self, module: str, arguments: list[str], folder: Path, policy: Policy | None, **streams: Any
+        self,
+        module: str,
+        arguments: list[str],
+        folder: Path,
+        policy: Policy | None,
+        *,
+        is_host: bool = False,
+        **streams: Any,
     ) -> None:
         lifeline = os.pipe()
         self.cut_lifeline = weakref.finalize(self, _close, lifeline)
@@ -49,7 +63,7 @@ class Child(subprocess.Popen[bytes]):
             [sys.executable, "-P", "-m", "schema_fast.core.child", json.dumps(orders), *arguments],
             # In `folder`, a stray ":" in LD_LIBRARY_PATH or PYTHONPATH would load a model's files unconfined.
             cwd="/",
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED,
+            env={name: value for name, value in os.environ.items() if is_host or name in _INHERITED} | _FIXED,
             start_new_session=True,
             pass_fds=[*lifeline, *streams.pop("pass_fds", ())],
             **streams,
@@ -65,7 +79,12 @@ def thread_count(wanted: int | None) -> int:
     """None stands for every core that this process may use."""
     if wanted is not None and not 1 <= wanted <= _MOST_THREADS:
         raise InputError(f"a job takes from 1 to {_MOST_THREADS} threads")
-    return wanted or len(os.sched_getaffinity(0))
+    return within_share(THREADS_VARIABLE, wanted or len(os.sched_getaffinity(0)))
+
+
+def within_share(variable: str, wanted: int) -> int:
+    share = os.environ.get(variable, "")
+    return min(wanted, int(share)) if share.isdecimal() and int(share) else wanted
 
 
 class Ended(BaseException):

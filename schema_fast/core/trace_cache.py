@@ -24,7 +24,7 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 def store(log: Path, folders: list[Path]) -> Path:
     """The log's packed file, which is written if need be, to the first of the folders that will take it."""
-    stamp = _stamp(log)
+    stamp = stamp_of(log)
     name = f"{hashlib.sha256(os.fsencode(log.resolve())).hexdigest()[:32]}.trace"
     with contextlib.suppress(OSError, ValueError):
         whole = _map(folders[0] / name)
@@ -54,7 +54,7 @@ def _map(file: Path | str) -> memoryview:
         os.close(descriptor)
 
 
-def _stamp(log: Path) -> bytes:
+def stamp_of(log: Path) -> bytes:
     """Differs after any change to the log from now on, as no program can set a file's ctime back."""
     try:
         status = log.stat()

@@ -15,7 +15,7 @@ def run(agent, game, score, seed=0, **fields):
 
 
 def sweep_of(*rows, fallback=None):
-    games = [Game(row.game, row.seed, "", () if row.game == "new" else (1,), "") for row in rows]
+    games = [Game(row.game, "", () if row.game == "new" else (1,), "") for row in rows]
     return summarise(
         Manifest(harness=Harness("", "", "", ""), agents={}, games=games, fallback=fallback), rows
     )

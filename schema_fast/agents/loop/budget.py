@@ -1,9 +1,15 @@
 """The caps on requests, tokens and money, which hold for a run's agents together."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 from schema_fast.agents.loop.conversation import Conversation
 from schema_fast.agents.loop.errors import Stop
 from schema_fast.agents.loop.record import Record
 from schema_fast.harness.profile import Profile
+
+before_request: ContextVar[Callable[[bool], None]] = ContextVar("before_request", default=lambda _: None)
+"""For a budget that spans runs. It is told whether the LLM has a price, and may raise to end the sitting."""
 
 
 def require_budget(settings: Profile, spent: Record, conversation: Conversation) -> None:

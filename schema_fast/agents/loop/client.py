@@ -21,9 +21,10 @@ from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
+from schema_fast.agents.loop.budget import before_request
 from schema_fast.agents.loop.clock import Clock
 from schema_fast.agents.loop.conversation import Conversation
-from schema_fast.agents.loop.errors import ContextFull, Failure, PicturesRefused, Rejection, Stop
+from schema_fast.agents.loop.errors import LLM_FAILED, ContextFull, Failure, PicturesRefused, Rejection, Stop
 from schema_fast.agents.loop.keys import without_keys
 from schema_fast.agents.loop.messages import messages_of, row_of
 from schema_fast.agents.loop.prices import cost_of, has_price
@@ -78,13 +79,14 @@ class Client:
             return str(stop)
         host = urlsplit(self._model.base_url or "").netloc.rpartition("@")[2]
         if self.proven:
-            return f"the LLM failed: {stop} (at {host})"
+            return f"{LLM_FAILED}: {stop} (at {host})"
         raise self._unusable(f"{stop} (at {host})") from None
 
     def ask(
         self, conversation: Conversation, notify: Callable[[str], None], role: Role | None = None
     ) -> LlmReplied:
         """With no `role`, it is a player or a sub-agent that is asked. Raises Stop if there is no reply."""
+        before_request.get()(has_price(self._model, self.settings.prices))
         try:
             reply = patiently(partial(self._request, conversation, role), self.clock, notify, self.proven)
         except PicturesRefused as refusal:

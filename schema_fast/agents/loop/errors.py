@@ -1,5 +1,8 @@
 """The ways in which an LLM's work is cut short."""
 
+LLM_FAILED = "the LLM failed"
+"""Opens the reason of a run that stopped through no choice or limit of its agent's."""
+
 
 class Stop(Exception):
     """No agent can go on, and the message says why. Calls under way stay open, for the next sitting."""

@@ -8,7 +8,7 @@ from msgspec import structs
 from schema_fast.core.actions import RESET, Action, check_action
 from schema_fast.core.errors import InputError, check_choices
 from schema_fast.core.packed import pack
-from schema_fast.core.processes import thread_count
+from schema_fast.core.processes import MEMORY_VARIABLE, thread_count, within_share
 from schema_fast.core.trace import Step, Trace
 from schema_fast.engine import protocol
 from schema_fast.engine.results import SearchOptions, Strategy, Technique
@@ -90,6 +90,7 @@ def _checked(options: SearchOptions) -> SearchOptions:
         options,
         actions=actions,
         threads=thread_count(options.threads),
+        memory=within_share(MEMORY_VARIABLE, options.memory),
         subgoals=list(options.subgoals),
         without=sorted(set(options.without)),
     )

@@ -25,12 +25,11 @@ class Agent(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True):
-    """One game with one seed, as a bundled game's baselines depend on that. `hash` is of its code."""
+    """`hash` is of its code. A bundled game's `baselines` are None, as its code makes them from the seed."""
 
     id: str
-    seed: int
     hash: str
-    baselines: tuple[int, ...]
+    baselines: tuple[int, ...] | None
     baselines_hash: str
 
 

@@ -81,10 +81,10 @@ def summarise(manifest: Manifest, every_row: Iterable[Row], reused: int = 0) -> 
         if not run.is_fallback:
             by_agent[run.agent].append(run)
     fallbacks = {(run.game, run.seed): run for run in runs if run.is_fallback}
-    scored = {(game.id, game.seed) for game in manifest.games if game.baselines}
+    scored = {game.id for game in manifest.games if game.baselines != ()}
     # To leave out the runs that broke would flatter the agent that broke them.
     scores = {
-        agent: {(run.game, run.seed): run.score or 0.0 for run in own if (run.game, run.seed) in scored}
+        agent: {(run.game, run.seed): run.score or 0.0 for run in own if run.game in scored}
         for agent, own in by_agent.items()
     }
     standings = [_standing(manifest, own, scores[agent], fallbacks) for agent, own in by_agent.items()]
@@ -164,13 +164,13 @@ def _failing_tools(runs: list[RunRow]) -> Iterator[Callout]:
             yield Callout("tool", text, agent, tool)
 
 
-def _gaps(runs: list[RunRow], scored: set[tuple[str, int]]) -> Iterator[Callout]:
+def _gaps(runs: list[RunRow], scored: set[str]) -> Iterator[Callout]:
     for agent in dict.fromkeys(run.agent for run in runs):
         own = [run for run in runs if run.agent == agent]
         if count := sum(run.status != "finished" for run in own):
             text = f"{count:,} of the {len(own):,} runs of {agent} did not finish, and count as 0"
             yield Callout("unfinished", text, agent)
-    if games := sorted({run.game for run in runs if (run.game, run.seed) not in scored}):
+    if games := sorted({run.game for run in runs} - scored):
         yield Callout("baselines", f"the scores leave out games with no baselines: {', '.join(games)}")
     if count := sum(not run.sandbox for run in runs):
         yield Callout("sandbox", f"{count:,} of the runs had no sandbox, so a model could read its game")

@@ -43,6 +43,7 @@ class RunRow(_Row, frozen=True, kw_only=True, tag="run"):
     win_levels: int = 0
     actions: int = 0
     level_actions: tuple[int, ...] = ()
+    baselines: tuple[int, ...] = ()
     requests: int = 0
     tokens: int = 0
     cost: float | None = 0.0
