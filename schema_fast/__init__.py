@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from schema_fast.harness.profile import Profile as Profile
     from schema_fast.harness.profile import load_profile as load_profile
     from schema_fast.harness.submit import submit as submit
+    from schema_fast.lab.runs import diff_profiles as diff_profiles
+    from schema_fast.lab.runs import list_runs as list_runs
 
 # Imported on first use, so that a worker or a builder starts without the host's modules.
 _HOMES = {
@@ -32,6 +34,8 @@ _HOMES = {
     "backtest": "api",
     "backtest_many": "api",
     "compile_model": "api",
+    "diff_profiles": "lab.runs",
+    "list_runs": "lab.runs",
     "load_profile": "harness.profile",
     "no_sandbox": "core.confinement.policy",
     "parse_actions": "core.actions",

@@ -20,9 +20,12 @@ def packaged(name: str) -> str:
     return files("schema_fast.agents").joinpath(name).read_text(encoding="utf-8")
 
 
+def prompt_of(profile: Profile) -> str:
+    return packaged("prompt.md") if profile.prompt is None else f"{profile.prompt}\n"
+
+
 def guide(profile: Profile) -> str:
-    prompt = packaged("prompt.md") if profile.prompt is None else f"{profile.prompt}\n"
-    return "\n".join(filter(None, [prompt, particulars(profile)]))
+    return "\n".join(filter(None, [prompt_of(profile), particulars(profile)]))
 
 
 def particulars(profile: Profile) -> str:

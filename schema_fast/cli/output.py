@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 
 import msgspec
 
@@ -10,6 +11,14 @@ from schema_fast.core.text import printable as printable
 
 def say(text: str) -> None:
     print(printable(text), flush=True)
+
+
+def say_table(rows: Sequence[Sequence[object]]) -> None:
+    """In aligned columns, with a dash for None."""
+    cells = [["-" if cell is None else str(cell).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def warn(text: str) -> None:

@@ -8,6 +8,7 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 import msgspec
+import tomli_w
 
 from schema_fast.core.errors import InputError
 
@@ -56,6 +57,10 @@ def from_table[T](table: Any, kind: type[T], source: Path | str, key: str = "") 
         said = str(error).replace("Object missing required field", "it lacks the key")
         said = said.replace(" | null", "").replace("`object`", "`table`")  # In TOML's terms.
         raise InputError(f"{where}: {said[:1].lower()}{said[1:]}") from None
+
+
+def as_toml(table: Table) -> str:
+    return tomli_w.dumps(table, multiline_strings=True)
 
 
 def suggestion(wrong: str, names: Iterable[str]) -> str:

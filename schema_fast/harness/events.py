@@ -220,6 +220,7 @@ class RunFinished(Event, tag="run_finished"):
     actions: int
     transitions: int
     reason: str
+    score: float | None
 
 
 def ending_of(outcome: Outcome) -> Expectation:

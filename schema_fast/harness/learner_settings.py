@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 
-class LearnerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class LearnerSettings(Struct, frozen=True, kw_only=True):
     warm_up: Annotated[int, Meta(ge=0, le=100)] = 0
     """The actions that it spends on exploring each level before it trusts its rules there."""
     spell: Annotated[int, Meta(ge=1, le=100)] = 1

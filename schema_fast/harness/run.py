@@ -95,7 +95,9 @@ class Run:
         score = self.online.finish() if self.online and is_over else None
         if len(baselines) >= max(1, len(level_actions)):
             score = game_score(level_actions, baselines)
-        self.log.append(RunFinished(frame.state, frame.level, frame.win_levels, actions, actions, reason))
+        self.log.append(
+            RunFinished(frame.state, frame.level, frame.win_levels, actions, actions, reason, score)
+        )
         return Result(
             game=self.listing.id,
             state=frame.state,

@@ -1,0 +1,134 @@
+"""Who ran what, with which rights, at what cost and score: read from the logs alone."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from schema_fast.core.errors import InputError
+from schema_fast.core.log_files import log_of, logs_at
+from schema_fast.core.log_lines import numbered_lines
+from schema_fast.harness.profile import Difference, Profile, differences, load_profile
+from schema_fast.harness.settings import GivenProfile
+
+_READ = ("run_started", "run_finished", "action_taken", "llm_replied", "risk_decided")
+
+
+class Stint(Struct, frozen=True):
+    """Sittings in a row with one player and one profile. An old or a foreign log does not tell all."""
+
+    player: str | None
+    llm: str | None
+    sandbox: bool | None
+    profile_hash: str | None
+    profile: Profile | None
+
+
+class RunEntry(Struct, kw_only=True):
+    """`score` is None while play is under way. `cost` is in dollars, and None if the log does not tell it."""
+
+    run: str
+    game: str | None = None
+    seed: int | None = None
+    stints: list[Stint] = []
+    state: str | None = None
+    levels: int = 0
+    actions: int = 0
+    score: float | None = None
+    tokens: int = 0
+    cost: float | None = 0.0
+    risky_cleared: int = 0
+    risky_refused: int = 0
+    error: str | None = None
+
+
+class _Head(Struct):
+    kind: str | None = None
+
+
+class _Row(_Head):
+    format_version: int | None = None
+    game_id: str | None = None
+    seed: int | None = None
+    player: str | None = None
+    provider: str | None = None
+    model: str | None = None
+    sandbox: bool | None = None
+    profile_hash: str | None = None
+    settings: Profile | None = None
+    state: str | None = None
+    level: int = 0
+    score: float | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    judge: str | None = None
+    cleared: bool = False
+
+
+def list_runs(*paths: str | PathLike[str]) -> list[RunEntry]:
+    """Each path is a run, or any folder above some. A log that cannot be read has an `error`."""
+    for path in map(Path, paths):
+        if not path.exists():
+            raise InputError(f"there is no folder {path}")
+    return [_entry(log) for path in paths for log in logs_at(Path(path)) if log.is_file()]
+
+
+def read_profile(source: GivenProfile) -> Profile:
+    """From a profile's file, or from the folder of a run, which gives the one that it was last played by."""
+    if isinstance(source, Profile):
+        return source
+    if not (path := Path(source)).is_dir():
+        return load_profile(path)
+    entry = _entry(log_of(path))
+    if profile := entry.stints[-1].profile if entry.stints else None:
+        return profile
+    raise InputError(entry.error or f"{path} does not record a profile")
+
+
+def diff_profiles(first: GivenProfile, second: GivenProfile) -> list[Difference]:
+    """Each is a profile, its file, or the folder of a run."""
+    return differences(read_profile(first), read_profile(second))
+
+
+def _entry(log: Path) -> RunEntry:
+    entry = RunEntry(run=str(log.parent if log_of(log.parent) == log else log))
+    try:
+        for row in _rows(log):
+            _add(row, entry)
+    except InputError as error:
+        entry.error = str(error)
+    return entry
+
+
+def _rows(log: Path) -> Iterable[_Row]:
+    for number, line in numbered_lines(log):
+        try:
+            if msgspec.json.decode(line, type=_Head).kind in _READ:
+                yield msgspec.json.decode(line, type=_Row)
+        except (ValueError, RecursionError) as error:
+            if line.endswith(b"\n"):  # A writer that was killed leaves its last row unfinished.
+                raise InputError(f"{log}, line {number}: {error}") from None
+
+
+def _add(row: _Row, entry: RunEntry) -> None:
+    match row.kind:
+        case "run_started":
+            entry.game, entry.seed = row.game_id, row.seed
+            entry.cost = entry.cost if row.format_version else None
+            llm = (row.settings and row.settings.llm) or ":".join(filter(None, [row.provider, row.model]))
+            stint = Stint(row.player, llm or None, row.sandbox, row.profile_hash, row.settings)
+            entry.stints += [stint] * (entry.stints[-1:] != [stint])
+        case "action_taken":
+            entry.state, entry.levels, entry.score = row.state, row.level, None
+            entry.actions += 1
+        case "run_finished":
+            entry.state, entry.score = row.state, row.score
+        case "llm_replied":
+            entry.tokens += row.input_tokens + row.output_tokens
+            entry.cost = None if entry.cost is None or row.cost is None else entry.cost + row.cost
+        case "risk_decided":
+            entry.risky_cleared += row.cleared
+            entry.risky_refused += not row.cleared and row.judge != "reviewer"
