@@ -14,10 +14,11 @@ test: setup
 	$(BIN)/pytest -n auto -m 'not slow'
 
 test-slow: setup
+	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra browser
 	$(BIN)/pytest -n auto -m slow
 
 bench: setup
-	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra bench
+	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra bench --extra browser
 	$(BIN)/pytest $(BENCHES) -ra --benchmark-columns=median --benchmark-sort=name
 
 # The sanitized runtime gets an environment of its own. Kernels are left plain, as each would take minutes to build.

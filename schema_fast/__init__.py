@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from schema_fast.harness.profile import Profile as Profile
     from schema_fast.harness.profile import load_profile as load_profile
     from schema_fast.harness.submit import submit as submit
+    from schema_fast.lab.report.making import report as report
     from schema_fast.lab.runs import diff_profiles as diff_profiles
     from schema_fast.lab.runs import list_runs as list_runs
 
@@ -41,6 +42,7 @@ _HOMES = {
     "parse_actions": "core.actions",
     "play": "agents.play",
     "read_trace": "core.events",
+    "report": "lab.report.making",
     "search": "api",
     "submit": "harness.submit",
 }

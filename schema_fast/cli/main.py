@@ -13,7 +13,19 @@ from schema_fast.core.errors import InputError
 from schema_fast.engine.launch import early_worker
 
 BAD_INPUT = 2
-_COMMANDS = ("play", "backtest", "search", "compile", "doctor", "mcp", "profile", "runs", "submit", "tool")
+_COMMANDS = (
+    "play",
+    "backtest",
+    "search",
+    "compile",
+    "doctor",
+    "mcp",
+    "profile",
+    "report",
+    "runs",
+    "submit",
+    "tool",
+)
 
 
 class _Parser(argparse.ArgumentParser):

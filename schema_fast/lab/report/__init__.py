@@ -1,0 +1,1 @@
+"""Pages and GIFs of runs, sweeps and traces."""
