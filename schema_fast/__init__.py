@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from schema_fast.lab.report.making import report as report
     from schema_fast.lab.runs import diff_profiles as diff_profiles
     from schema_fast.lab.runs import list_runs as list_runs
+    from schema_fast.lab.sweep.driver import sweep as sweep
 
 # Imported on first use, so that a worker or a builder starts without the host's modules.
 _HOMES = {
@@ -45,6 +46,7 @@ _HOMES = {
     "report": "lab.report.making",
     "search": "api",
     "submit": "harness.submit",
+    "sweep": "lab.sweep.driver",
 }
 __all__ = list(_HOMES)
 

@@ -24,6 +24,7 @@ _COMMANDS = (
     "report",
     "runs",
     "submit",
+    "sweep",
     "tool",
 )
 

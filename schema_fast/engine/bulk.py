@@ -5,7 +5,7 @@ First each model is built and each log packed. Then workers take batches of trac
 
 import os
 import tempfile
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import batched, chain, product
@@ -90,13 +90,20 @@ def _batches(traces: Iterable[tuple[Path, protocol.Packed]]) -> Iterator[_Batch]
 
 
 def _backtest(crew: Crew, engine: EngineChoice, candidate: _Candidate, batch: _Batch) -> list[Pairing]:
+    return pair_up(candidate.path, batch, partial(_answers, crew, engine, candidate))
+
+
+def pair_up(
+    model: Path, batch: _Batch, backtest: Callable[[list[str]], list[Backtest | str]]
+) -> list[Pairing]:
+    """`backtest` gets the files of the traces that could be packed."""
     files = [packed.file for _, packed in batch if packed.error is None]
-    found = iter(_answers(crew, engine, candidate, files) if files else [])
+    found = iter(backtest(files) if files else [])
     pairings = []
     for log, packed in batch:
         answer = packed.error or next(found)
         report, error = (None, answer) if isinstance(answer, str) else (answer, None)
-        pairings.append(Pairing(candidate.path, log, report, error))
+        pairings.append(Pairing(model, log, report, error))
     return pairings
 
 

@@ -10,10 +10,10 @@ from schema_fast.engine import protocol, service
 
 def _pack(request: protocol.Pack) -> list[protocol.Packed]:
     folders = [Path(os.fsdecode(folder)) for folder in request.folders]
-    return [_pack_one(Path(os.fsdecode(log)), folders) for log in request.logs]
+    return [pack_log(Path(os.fsdecode(log)), folders) for log in request.logs]
 
 
-def _pack_one(log: Path, folders: list[Path]) -> protocol.Packed:
+def pack_log(log: Path, folders: list[Path]) -> protocol.Packed:
     try:
         file = trace_cache.store(log, folders)
     except InputError as error:

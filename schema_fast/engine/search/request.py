@@ -41,7 +41,7 @@ def identity_of(job: protocol.RunSearch) -> tuple[bytes, tuple[int, ...], Search
 
 
 def search_job(trace: Trace, options: SearchOptions) -> protocol.RunSearch:
-    options = _checked(options)
+    options = checked_options(options)
     start = trace if options.level is None else trace.at_entry(options.level)
     last = start.steps[-1] if start.steps else None
     is_lost, after_reset = bool(last and last.outcome.dead), None
@@ -64,7 +64,7 @@ def _is_about_the_level(options: SearchOptions, legal: tuple[int, ...]) -> bool:
     return has_all_kinds and options.goal is None
 
 
-def _checked(options: SearchOptions) -> SearchOptions:
+def checked_options(options: SearchOptions) -> SearchOptions:
     if isinstance(options.subgoals, str) or isinstance(options.without, str):
         raise InputError("subgoals and without each take a list, even if it is a list of one")
     check_choices("strategy", [options.strategy], get_args(Strategy))

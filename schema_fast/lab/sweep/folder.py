@@ -14,6 +14,8 @@ MANIFEST_NAME = "sweep.json"
 JOURNAL_NAME = "results.ndjson"
 """Not .jsonl, which `backtest` and `score` would take for a trace."""
 TABLE_NAME = "results.csv"
+RUNS_NAME = "runs"
+SEARCHES_NAME = "searches"
 
 _ROWS: msgspec.json.Decoder[Row] = msgspec.json.Decoder(Row)
 

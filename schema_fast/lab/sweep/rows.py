@@ -2,10 +2,13 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from schema_fast.agents.loop.keys import without_keys
 from schema_fast.engine.results import EngineName, SearchOutcome
 from schema_fast.games.game import GameState
+
+_LONGEST_ERROR = 2000
 
 Status = Literal["pending", "finished", "paused", "failed"]
 """A job is `paused` for want of money. One that lost its game, or found no plan, is `finished`."""
@@ -87,3 +90,8 @@ class SearchRow(_ModelRow, frozen=True, kw_only=True, tag="search"):
 
 
 type Row = RunRow | BacktestRow | SearchRow
+
+
+def failed(row: Row, error: object) -> Row:
+    text = without_keys(str(error)).encode(errors="replace").decode()
+    return structs.replace(row, status="failed", error=text[:_LONGEST_ERROR])

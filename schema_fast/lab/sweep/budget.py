@@ -1,0 +1,94 @@
+"""Shares the budget out: cores and memory as equal slots, providers and money run by run."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from schema_fast.core.errors import InputError
+from schema_fast.core.sizes import parse_size
+from schema_fast.lab.sweep.config import Budget
+from schema_fast.lab.sweep.lanes import Lane
+from schema_fast.lab.sweep.orders import Share
+from schema_fast.lab.sweep.rows import Row, RunRow
+
+_GIB = 1 << 30
+_BESIDE_A_SEARCH = _GIB
+"""For a job's processes, its traces and the C++ compiler. It is also the least that a job gets by default."""
+_USUAL_SHARE = 3 * _GIB
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """What is known of a cluster beforehand: how many jobs it takes at once, and the memory for them all."""
+
+    slots: int | None = None
+    memory: int | None = None
+
+
+def divide(budget: Budget, capacity: Capacity) -> tuple[int | None, Share]:
+    """The most jobs at once, if there is a limit, and what each of them gets."""
+    slots = _least(capacity.slots, budget.cores and budget.cores // budget.job_cores)
+    each = parse_size(budget.job_memory) if budget.job_memory else None
+    if total := _least(capacity.memory, parse_size(budget.memory) if budget.memory else None):
+        if each and each > total:
+            raise InputError(f"`job_memory` is {budget.job_memory}, and the cluster has {total / _GIB:.1f}G")
+        slots = _least(slots, max(1, total // (each or (_BESIDE_A_SEARCH if slots else _USUAL_SHARE))))
+        each = each or total // (slots or 1)
+    return slots, Share(
+        cores=budget.job_cores,
+        search_memory=each and max(each // 2, each - _BESIDE_A_SEARCH),
+        most_memory=each if budget.memory or budget.job_memory else None,
+        most_seconds=budget.job_minutes and 60 * budget.job_minutes,
+    )
+
+
+def _least(*limits: int | None) -> int | None:
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
+def cost_of(row: Row | None) -> float:
+    return row.cost or 0.0 if isinstance(row, RunRow) else 0.0
+
+
+class Ledger:
+    """A run makes one request at a time, so to limit a provider's runs is to limit its requests.
+
+    Each run under way holds a grant of money, and pauses rather than pass it. The rest is granted again.
+    """
+
+    def __init__(self, budget: Budget, spent: float) -> None:
+        self._budget, self.spent = budget, spent
+        self._grants: dict[str, float] = {}
+        self._under_way: Counter[str] = Counter()
+
+    def admits(self, lane: Lane) -> bool:
+        """Whether its first job can start now."""
+        if lane.provider is None:
+            return True
+        if self._under_way[lane.provider] == self._budget.providers.get(lane.provider):
+            return False
+        return (free := self._free()) is None or (free > 0 and free >= _needs(lane, lane.rows[0]))
+
+    def open(self, lane: Lane, row: Row, sharers: int) -> float | None:
+        """The run's allowance, given that `sharers` runs could start now."""
+        if lane.provider is None:
+            return None
+        self._under_way[lane.provider] += 1
+        if (free := self._free()) is None:
+            return None
+        self._grants[row.id] = max(free / sharers, _needs(lane, row))
+        return cost_of(row) + self._grants[row.id]
+
+    def close(self, lane: Lane, row: Row) -> None:
+        if lane.provider:
+            self._under_way[lane.provider] -= 1
+            self._grants.pop(row.id, None)
+
+    def _free(self) -> float | None:
+        if self._budget.cost is None:
+            return None
+        # Rounded, so that the dust of a subtraction pays for no request.
+        return round(self._budget.cost - self.spent - sum(self._grants.values()), 9)
+
+
+def _needs(lane: Lane, row: Row) -> float:
+    return (row.last_request_cost if isinstance(row, RunRow) else 0.0) or lane.request_cost

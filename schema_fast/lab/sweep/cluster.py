@@ -1,0 +1,130 @@
+"""The Dask cluster that a sweep runs on. Dask takes a second to import, so that waits for the first job."""
+
+import logging
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from schema_fast.core.errors import InputError
+from schema_fast.core.processes import thread_count
+from schema_fast.core.sizes import parse_size
+from schema_fast.lab.sweep import runners
+from schema_fast.lab.sweep.budget import Capacity
+from schema_fast.lab.sweep.config import Budget, Place
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from schema_fast.lab.sweep.slurm import Allocations
+
+_CONNECT_SECONDS = 10
+_FOR_RUNS = ("schema_fast.lab.sweep.playing", "schema_fast.games.toolkit")
+NO_DASHBOARD = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+}
+UNUSED_HTTP = "127.0.0.1:0"
+"""Even with no dashboard Dask opens an HTTP port, by default on every interface."""
+
+
+class Cluster:
+    """Give one to several sweeps, one after another, to start it only once. Use it in a `with` statement."""
+
+    def __init__(self, place: Place | None = None) -> None:
+        self._place = place or Place()
+        self._stack = ExitStack()
+        self._client: Client | None = None
+        self._allocations: Allocations | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._client = self._allocations = None
+        self._stack.close()
+
+    def open(self, budget: Budget, folder: Path, jobs: int, has_runs: bool) -> "tuple[Client, Capacity]":
+        """The first call starts it, and keeps any files of its own in `folder`. Raises InputError."""
+        if self._place.is_local:
+            return self._open_here(budget, jobs, has_runs)
+        if slurm := self._place.slurm:
+            if self._client is None:
+                from schema_fast.lab.sweep.slurm import allocations
+
+                self._allocations = self._stack.enter_context(allocations(slurm, budget, folder))
+                self._client = self._connect(self._allocations.cluster)
+            slots = slurm.jobs * (slurm.cores // budget.job_cores)
+            return self._client, Capacity(slots, slurm.jobs * parse_size(slurm.memory))
+        if self._client is None:
+            self._client = self._connect(self._place.scheduler)
+            self._stack.callback(_dismiss_runners, self._client)
+        return self._client, Capacity()
+
+    def threads(self) -> int:
+        """How many jobs the present workers can do at once. Raises InputError if none will come."""
+        assert self._client
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            count: int = sum(self._client.nthreads().values())
+        except OSError:
+            raise InputError("the scheduler has gone: call the sweep again to go on") from None
+        if self._allocations:
+            self._allocations.tend(has_workers=count > 0)
+        return count
+
+    def _open_here(self, budget: Budget, jobs: int, has_runs: bool) -> "tuple[Client, Capacity]":
+        workers, cores = self._place.workers, thread_count(None)
+        if self._client is None:
+            self._stack.callback(runners.dismiss_idle)
+            # These load while Dask does.
+            first = min(jobs, workers or cores, max(1, min(cores, budget.cores or cores) // budget.job_cores))
+            runners.start_ahead(first, _FOR_RUNS if has_runs else ())
+            self._client = self._connect(self._stack.enter_context(_in_this_process(workers or cores)))
+        from dask.system import CPU_COUNT
+        from distributed.system import MEMORY_LIMIT
+
+        return self._client, Capacity(
+            workers or max(1, min(cores, CPU_COUNT) // budget.job_cores), MEMORY_LIMIT
+        )
+
+    def _connect(self, cluster: Any) -> "Client":
+        from distributed import Client
+
+        try:
+            client: Client = Client(cluster, set_as_default=False, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(f"cannot reach the scheduler at {cluster}: {error}") from None
+        self._stack.callback(client.close)
+        return client
+
+
+def _in_this_process(threads: int) -> Any:
+    """Runners do the jobs, so Dask needs no processes, and no port at which another user could join."""
+    import dask
+    from distributed import LocalCluster
+    from distributed.comm import inproc
+
+    # Left unset, this would be found by connecting a socket to a public address.
+    inproc.global_manager._ip = "127.0.0.1"
+    with dask.config.set(NO_DASHBOARD):
+        return LocalCluster(
+            processes=False,
+            protocol="inproc://",
+            n_workers=1,
+            threads_per_worker=threads,
+            memory_limit=0,
+            silence_logs=logging.ERROR,
+            dashboard_address=UNUSED_HTTP,
+            worker_dashboard_address=UNUSED_HTTP,
+            scheduler_kwargs={"dashboard": False},
+        )
+
+
+def _dismiss_runners(client: "Client") -> None:
+    with suppress(Exception):  # Those that cannot be reached leave by themselves.
+        client.run(runners.dismiss_idle, on_error="ignore", callback_timeout=_CONNECT_SECONDS)

@@ -1,0 +1,108 @@
+"""Fills in a run's row from its log, which is the only store of what the run did."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, structs
+
+from schema_fast.agents.loop.errors import LLM_FAILED
+from schema_fast.core.errors import InputError
+from schema_fast.core.log_files import log_of
+from schema_fast.core.log_lines import numbered_lines
+from schema_fast.games.game import GameState
+from schema_fast.lab.sweep.rows import RunRow, ToolUse
+
+
+class _Entry(Struct):
+    """What is needed of a log's rows, whatever their kind."""
+
+    kind: str = ""
+    ts: float = 0.0
+    sandbox: bool = True
+    profile_hash: str | None = None
+    win_levels: int = 0
+    state: GameState | None = None
+    level_up: bool = False
+    name: str = ""
+    is_error: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    reason: str = ""
+
+
+class _Kind(Struct):
+    kind: str = ""
+    ts: float = 0.0
+
+
+_TALLIED = {"run_started", "action_taken", "tool_finished", "llm_replied", "run_finished"}
+
+
+def log_bytes(run: RunRow, sweep: Path) -> int:
+    log = log_of(sweep / run.folder)
+    return log.stat().st_size if log.is_file() else 0
+
+
+def tally(run: RunRow, sweep: Path) -> RunRow:
+    """It is `pending` if play was cut short, and has no score yet. A damaged log raises InputError."""
+    size = log_bytes(run, sweep)
+    tools: dict[str, ToolUse] = defaultdict(ToolUse)
+    sittings: list[_Entry] = []
+    replies: list[_Entry] = []
+    level_actions, state, reason, seconds, clock = [0], None, None, 0.0, 0.0
+    for entry in _entries(log_of(sweep / run.folder)) if size else ():
+        seconds += max(0.0, entry.ts - clock) if entry.kind != "run_started" and clock else 0.0
+        clock = entry.ts or clock
+        match entry.kind:
+            case "run_started":
+                sittings.append(entry)
+                reason = None
+            case "action_taken":
+                level_actions[-1] += 1
+                level_actions += [0] * entry.level_up
+                state = entry.state
+            case "tool_finished":
+                tools[entry.name].calls += 1
+                tools[entry.name].failures += entry.is_error
+            case "llm_replied":
+                replies.append(entry)
+            case "run_finished":
+                state, reason = entry.state, entry.reason
+    error = reason if reason and reason.startswith(LLM_FAILED) else None
+    if len({sitting.profile_hash for sitting in sittings}) > 1:
+        error = f"another profile has played in {run.folder}: delete that folder to play it afresh"
+    costs = [reply.cost or 0.0 for reply in replies]
+    return structs.replace(
+        run,
+        status="failed" if error else "pending" if reason is None else "finished",
+        error=error,
+        seconds=seconds,
+        score=None,
+        state=state,
+        levels=len(level_actions) - 1,
+        win_levels=sittings[-1].win_levels if sittings else 0,
+        actions=sum(level_actions),
+        level_actions=tuple(level_actions[:-1]),
+        requests=len(replies),
+        tokens=sum(reply.input_tokens + reply.output_tokens for reply in replies),
+        cost=None if any(reply.cost is None for reply in replies) else sum(costs, 0.0),
+        last_request_cost=costs[-1] if costs else 0.0,
+        reason=reason,
+        sittings=len(sittings),
+        sandbox=all(sitting.sandbox for sitting in sittings),
+        tools=dict(tools),
+        log_bytes=size,
+    )
+
+
+def _entries(log: Path) -> Iterator[_Entry]:
+    for number, line in numbered_lines(log):
+        try:
+            head = msgspec.json.decode(line, type=_Kind)
+            yield msgspec.json.decode(line, type=_Entry) if head.kind in _TALLIED else _Entry("", head.ts)
+        except ValueError as error:
+            if line.endswith(b"\n"):  # Otherwise its writer was killed in the middle of it.
+                raise InputError(f"{log}, line {number}: {error}") from None
