@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from schema_fast.api import backtest_many as backtest_many
     from schema_fast.api import compile_model as compile_model
     from schema_fast.api import search as search
+    from schema_fast.api import simulate as simulate
     from schema_fast.core.actions import Action as Action
     from schema_fast.core.actions import parse_actions as parse_actions
     from schema_fast.core.confinement.policy import no_sandbox as no_sandbox
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from schema_fast.core.events import read_trace as read_trace
     from schema_fast.engine.model import WorldModel as WorldModel
     from schema_fast.engine.results import SearchOptions as SearchOptions
+    from schema_fast.harness.certificate import certify as certify
     from schema_fast.harness.profile import Profile as Profile
     from schema_fast.harness.profile import load_profile as load_profile
     from schema_fast.harness.submit import submit as submit
@@ -35,6 +37,7 @@ _HOMES = {
     "WorldModel": "engine.model",
     "backtest": "api",
     "backtest_many": "api",
+    "certify": "harness.certificate",
     "compile_model": "api",
     "diff_profiles": "lab.runs",
     "list_runs": "lab.runs",
@@ -45,6 +48,7 @@ _HOMES = {
     "read_trace": "core.events",
     "report": "lab.report.making",
     "search": "api",
+    "simulate": "api",
     "submit": "harness.submit",
     "sweep": "lab.sweep.driver",
 }

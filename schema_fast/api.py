@@ -1,8 +1,9 @@
 """One call for each job. To run several jobs on one model, keep a WorldModel open."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 
+from schema_fast.core.actions import RESET, Action
 from schema_fast.core.confinement import policy
 from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_packed, read_trace
@@ -10,8 +11,17 @@ from schema_fast.core.log_files import logs_at
 from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
 from schema_fast.engine.bulk import backtest_all
-from schema_fast.engine.model import WorldModel, check_engine
-from schema_fast.engine.results import Backtest, Compilation, EngineChoice, Pairing, Search, SearchOptions
+from schema_fast.engine.guesses import dry_run
+from schema_fast.engine.model import WorldModel, check_engine, read_model
+from schema_fast.engine.results import (
+    Backtest,
+    Compilation,
+    EngineChoice,
+    Pairing,
+    Search,
+    SearchOptions,
+    Simulation,
+)
 from schema_fast.engine.search.driver import Watcher
 
 
@@ -52,7 +62,23 @@ def search(
 ) -> Search:
     with WorldModel.from_file(model, engine=engine) as loaded:
         start = trace if isinstance(trace, Trace) else read_trace(trace)
-        return loaded.search(start, options, checkpoint=checkpoint, on_progress=on_progress)
+        report = loaded.search(start, options, checkpoint=checkpoint, on_progress=on_progress)
+    report.guesses = []
+    if report.plan and report.plan != [Action(RESET)]:
+        try:
+            report.guesses = dry_run(loaded.source, loaded.name, start, report.plan, options.level).guesses
+        except InputError as error:
+            report.guesses = None
+            report.notices.append(f"the plan was not checked for untested rules: {error}")
+    return report
+
+
+def simulate(
+    model: Path | str, trace: Trace | Path | str, actions: Sequence[Action], *, level: int | None = None
+) -> Simulation:
+    """From where the trace ends, or from the entry of `level`. The plan may open with a RESET."""
+    start = trace if isinstance(trace, Trace) else read_trace(trace)
+    return dry_run(read_model(Path(model)), str(model), start, actions, level)
 
 
 def compile_model(model: Path | str) -> Compilation:

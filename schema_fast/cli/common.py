@@ -10,8 +10,12 @@ from schema_fast.engine.results import EngineChoice, Report
 TRACE_HELP = "an events.jsonl or a toolkit's recording, plain or gzipped, or a run's folder"
 
 
-def add_model_and_engine(parser: argparse.ArgumentParser) -> None:
+def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a world model: a Python file")
+
+
+def add_model_and_engine(parser: argparse.ArgumentParser) -> None:
+    add_model(parser)
     parser.add_argument(
         "--engine",
         choices=get_args(EngineChoice),

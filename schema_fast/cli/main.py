@@ -17,6 +17,8 @@ _COMMANDS = (
     "play",
     "backtest",
     "search",
+    "simulate",
+    "certify",
     "compile",
     "doctor",
     "mcp",

@@ -11,6 +11,7 @@ from schema_fast.cli.output import print_json, say, warn
 from schema_fast.cli.search_watch import SearchWatch
 from schema_fast.core.actions import parse_actions
 from schema_fast.core.sizes import parse_size
+from schema_fast.engine.guesses import tell_guesses
 from schema_fast.engine.results import Search, SearchOptions, Strategy, Technique
 from schema_fast.engine.search import words
 
@@ -106,7 +107,7 @@ def _show(report: Search) -> None:
         if report.plan is None
         else words.plan_line(report)
     )
-    for line in words.findings(report):
+    for line in [*words.findings(report), *tell_guesses(report.guesses or [])]:
         say(line)
     resumed = ", on top of an earlier search" if report.resumed else ""
     say(f"{report.states:,} states to depth {report.depth}, {describe_work(report)}{resumed}")

@@ -70,6 +70,10 @@ class Trace(Struct):
     def grid_before(self, index: int) -> Grid:
         return self.steps[index - 1].grid if index else self.grid
 
+    def after_reset(self) -> "Trace":
+        reset = Step(Action(RESET), self.entry_grid, self.last_level)
+        return Trace(self.grid, self.level, self.legal, [*self.steps, reset])
+
     def at_entry(self, level: int) -> "Trace":
         """A trace with no steps, which opens where this one first entered `level`."""
         places: list[Trace | Step] = [self, *self.steps]

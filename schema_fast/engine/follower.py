@@ -35,6 +35,8 @@ class Follower:
         if isinstance(request, Follow):
             return self.follow(request)
         assert self.pursuit
+        if request.level is not None:
+            self.pursuit.go_back_to(request.level)
         return self.pursuit.simulate(request.actions)
 
 

@@ -19,11 +19,11 @@ type Rectangle = tuple[int, int, int, int]
 class Forecast(Prediction, frozen=True):
     """`ignore` is info["ignore"], cut to the grid, or None if that is malformed.
 
-    `untried` holds the lines of the model that this step is the first to run.
+    `untried` holds the names of the branches that this step takes, and no recorded step before it.
     """
 
     ignore: tuple[Rectangle, ...] | None = ()
-    untried: tuple[int, ...] = ()
+    untried: tuple[str, ...] = ()
 
 
 class Follow(Struct, tag=True):
@@ -51,7 +51,10 @@ class Followed(Struct):
 
 
 class Simulate(Struct, tag=True):
+    """With a `level`, from that level's entry, after which the follower has left the history for good."""
+
     actions: list[Action]
+    level: int | None = None
 
 
 class Feed:
@@ -71,7 +74,7 @@ class Feed:
 class RemoteFollower:
     """One process serves every version of the model. Once it has died, it takes a new RemoteFollower."""
 
-    def __init__(self, workspace: Path, name: str) -> None:
+    def __init__(self, workspace: Path | None, name: str) -> None:
         self._connection, self._feed = Connection(Launch(FOLLOWER, workspace), name), Feed(name)
 
     @property
@@ -82,8 +85,8 @@ class RemoteFollower:
         followed: Followed = self._connection.ask(self._feed.update(trace, source, afresh=afresh), Followed)
         return followed
 
-    def simulate(self, actions: Sequence[Action]) -> list[Forecast]:
-        forecasts: list[Forecast] = self._connection.ask(Simulate(list(actions)), list[Forecast])
+    def simulate(self, actions: Sequence[Action], level: int | None = None) -> list[Forecast]:
+        forecasts: list[Forecast] = self._connection.ask(Simulate(list(actions), level), list[Forecast])
         return forecasts
 
     def close(self) -> None:

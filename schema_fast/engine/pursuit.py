@@ -6,6 +6,8 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from schema_fast.core.actions import RESET, Action
 from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, Grid
@@ -13,7 +15,7 @@ from schema_fast.core.packed import OUTCOMES
 from schema_fast.core.trace import Outcome, Step, Trace
 from schema_fast.engine.copying import deep_copy
 from schema_fast.engine.coverage import Coverage
-from schema_fast.engine.cpython import Failure, Model, compile_model
+from schema_fast.engine.cpython import Failure, Model
 from schema_fast.engine.forecast import Followed, Forecast, Rectangle
 from schema_fast.engine.numba_model import NumbaModel, is_numba
 from schema_fast.engine.portrait import portray
@@ -62,13 +64,14 @@ class Pursuit:
     _has_written: bool
 
     def __init__(self, source: str, name: str, history: Trace) -> None:
-        self._code, self._history = compile_model(source, name), history
+        self.coverage, self._history = Coverage(source, name), history
         self.restart()
 
     def catch_up(self, end: int | None = None) -> Followed:
         """Stops before the step `end`, if that is given."""
-        found, steps = Followed(), self._history.steps[:end]
-        while self._index < len(steps) and self._time_outs < _MOST_TIME_OUTS:
+        found, steps = Followed(), self._history.steps
+        end = len(steps) if end is None else end
+        while self._index < end and self._time_outs < _MOST_TIME_OUTS:
             index, step = self._index, steps[self._index]
             forecast = found.last = self._take(step)
             if forecast is None:
@@ -78,7 +81,7 @@ class Pursuit:
                 found.mismatches[index] = forecast
             if not step.outcome.clears and self._misjudges_win(step.grid):
                 found.win_condition_mismatches.append(index)
-        found.stopped_early = self._index < len(steps)
+        found.stopped_early = self._index < end
         return found
 
     def skip_to(self, end: int) -> None:
@@ -91,14 +94,19 @@ class Pursuit:
             self._pass(step)
         self._is_entered = False
 
+    def go_back_to(self, level: int) -> None:
+        """To a fresh run at that level's entry. Only what the history has exercised is kept."""
+        self._history = self._history.at_entry(level)
+        self.restart()
+
     def fingerprint(self) -> bytes | None:
         """Of all that a self-contained model carries from one attempt to the next. None if unknown."""
         portrait = None if self._time_outs else portray(self.model.names, None)
         return sha256(portrait.data).digest() if portrait else None
 
-    def present_state(self) -> Any:
-        """The hidden state where the history ends. It is the pursuit's own, and must not be changed."""
-        if self.catch_up().stopped_early:
+    def present_state(self, end: int | None = None) -> Any:
+        """The hidden state before the step `end`, or after the last. It must not be changed."""
+        if self.catch_up(end).stopped_early:
             raise ModelError("the model keeps timing out on the history, as a backtest will show")
         try:
             self._enter_if_needed()
@@ -117,8 +125,11 @@ class Pursuit:
         for number, action in enumerate(actions):
             if number == len(self._ahead):
                 self._ahead.append(self.move(state, grid, action))
+                if self._ahead[number].forecast.untried:
+                    self.coverage.rewind()
             forecast, state = self._ahead[number].forecast, self._ahead[number].state
-            forecasts.append(forecast)
+            untried = tuple(name for name in forecast.untried if name not in self.coverage.tried)
+            forecasts.append(structs.replace(forecast, untried=untried))
             if forecast.grid is None or forecast.outcome != Outcome():
                 break
             grid = forecast.grid
@@ -136,8 +147,9 @@ class Pursuit:
         )
 
     def restart(self) -> None:
-        self.coverage = Coverage(self._code.co_filename)
-        model = _IgnoringModel(self._code)
+        self.coverage.rewind()
+        model = _IgnoringModel(self.coverage.code)
+        self.coverage.vouch_for(self.coverage.untried())
         self.model = NumbaModel(model) if is_numba(model) else model
         points = [point and point[0] for point in model.entry_points]
         self._win_hook = points.index("is_win_condition") if "is_win_condition" in points else None
@@ -158,9 +170,8 @@ class Pursuit:
             self.restart()
             for step in steps:
                 self._take(step)
-        elif self._ahead:
+        else:
             self._ahead.clear()
-            self.coverage.rewind()
 
     def _take(self, step: Step) -> Forecast | None:
         if self._ahead and self._ahead[0][:2] != (self._grid, step.action):
@@ -191,8 +202,10 @@ class Pursuit:
 
     def _enter_if_needed(self) -> None:
         if not self._is_entered:
-            self._state, self._is_entered = self.model.enter(self._level, self._entry), True
-            self.coverage.vouch_for(self.coverage.untried())
+            try:
+                self._state, self._is_entered = self.model.enter(self._level, self._entry), True
+            finally:
+                self.coverage.vouch_for(self.coverage.untried())
 
     def _misjudges_win(self, grid: Grid) -> bool:
         if self._win_hook is None or not self._is_entered:
@@ -202,6 +215,8 @@ class Pursuit:
         except Failure as failure:
             self._time_outs += failure.timed_out
             return True
+        finally:
+            self.coverage.vouch_for(self.coverage.untried())
 
     def _failed(self, failure: Failure) -> Forecast:
         return Forecast(None, error=str(failure), untried=self.coverage.untried())

@@ -27,7 +27,7 @@ class _Leg(Struct):
     first: bytes | None
     found: Followed
     last: bytes | None
-    lines: set[int]
+    branches: set[str]
 
 
 class _Runner:
@@ -81,7 +81,7 @@ def catch_up_in_relay(pursuit: Pursuit, history: Trace, processes: int) -> Follo
                 found = Followed()
                 break
             found.extend(leg.found)
-            pursuit.coverage.vouch_for(leg.lines)
+            pursuit.coverage.vouch_for(leg.branches)
     found.extend(pursuit.catch_up())
     return found
 

@@ -30,6 +30,7 @@ Technique = Literal[
     "hooks",
     "goal",
 ]
+Way = Literal["true", "false", "called", "entered", "finished", "caught", "matched", "unmatched"]
 SearchOutcome = Literal["found", "exhausted", "depth", "time", "memory", "incomplete"]
 
 
@@ -43,6 +44,11 @@ class Prediction(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.error is None if self.grid is None else not is_grid(self.grid):
             raise ValueError("a prediction has a whole grid, or an error")
+
+    def ending(self, number: int, planned: int) -> str:
+        """For the last prediction of a dry run."""
+        what = f"the model fails: {self.error}" if self.error else self.outcome
+        return f"After action {number} of {planned}, {what}."
 
 
 def has_right_outcome(prediction: Prediction, step: Step) -> bool:
@@ -75,6 +81,39 @@ class Mismatch(Struct, frozen=True):
     action: Action
     reason: str
     predicted: Prediction
+
+
+class Branch(Struct, frozen=True):
+    """One `way` that the model's code can go at `text`: a test, a function, a loop, a handler or a case."""
+
+    name: str
+    line: int
+    text: str
+    way: Way
+
+    def __str__(self) -> str:
+        forms = {
+            "entered": "the loop over `{}` is entered",
+            "finished": "the loop over `{}` runs to its end",
+            "matched": "the case `{}` matches",
+            "unmatched": "no case matches `{}`",
+        }
+        return f"{self.name}: {forms.get(self.way, f'`{{}}` is {self.way}').format(self.text)}"
+
+
+class Guess(Struct, frozen=True):
+    """An action of a plan, by its `index` from 0, that takes `branches` which no recorded step has taken."""
+
+    index: int
+    action: Action
+    branches: list[Branch]
+
+
+class Simulation(Struct, frozen=True):
+    """`predictions` go up to an error, a death or the level's end."""
+
+    predictions: list[Prediction]
+    guesses: list[Guess]
 
 
 class Report(Struct, kw_only=True):
@@ -194,6 +233,8 @@ class Search(Report, kw_only=True):
     resumed: bool
     can_continue: bool
     """More time or memory may find a plan, or a shorter one."""
+    guesses: list[Guess] | None = None
+    """None if they were not looked for."""
 
 
 class Compilation(Struct, kw_only=True):

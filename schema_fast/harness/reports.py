@@ -1,12 +1,10 @@
 """What the tools say: a run's position, and the results of searches, dry runs and commits, in words."""
 
-from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from schema_fast.core.actions import RESET, Action, spaced
+from schema_fast.core.actions import RESET, spaced
 from schema_fast.core.grid import Grid
 from schema_fast.core.trace import Outcome
-from schema_fast.engine.forecast import Forecast
 from schema_fast.harness.cells import box_around, clusters, differing, union
 from schema_fast.harness.changes import is_at_most_a_tick, show_changes, tell_changes
 from schema_fast.harness.gate import Commit, meets
@@ -18,7 +16,6 @@ from schema_fast.harness.verdicts import explain, standing
 _WORTH_TILING = 0.65
 """A tile map is harder to read than the cells, so it has to be this much shorter."""
 _MOST_FRAMES = 6
-_MOST_GUESSES = 4
 
 
 def position(run: Run) -> str:
@@ -38,22 +35,6 @@ def shortest_view(grid: Grid) -> str:
     cells, lattice = show(grid), find_lattice(grid)
     tiles = is_tiled(grid, lattice) and tile_map(grid, lattice)
     return tiles if tiles and len(tiles) < _WORTH_TILING * len(cells) else cells
-
-
-def guesses(plan: Sequence[Action], forecasts: Sequence[Forecast], source: str) -> list[str]:
-    """Lines on the actions of a plan that lean on rules which the history has never exercised."""
-    text = dict(enumerate(map(str.strip, source.split("\n")), 1))
-    found = [
-        f"  action {number} ({action}), line {listed(lines, 6)}: {text.get(lines[0], '')[:70]}"
-        for number, (action, forecast) in enumerate(zip(plan, forecasts, strict=False), 1)
-        if (lines := forecast.untried)
-    ]
-    more = [f"  and {len(found) - _MOST_GUESSES} more"] * (len(found) > _MOST_GUESSES)
-    return found and [
-        "Guesses, as no recorded step has run these lines of the model:",
-        *found[:_MOST_GUESSES],
-        *more,
-    ]
 
 
 def commit_report(commit: Commit, run: Run, *, probe: bool) -> str:

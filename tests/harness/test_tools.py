@@ -126,10 +126,11 @@ def test_a_dry_run_tells_the_ending_and_the_guesses(run):
         told = say(run, "simulate", actions="3 4 4 4 4")
         assert told.startswith("After action 4 of 5, the level is cleared.")
         assert "Nothing changes at action 1." in told
-        assert "action 2 (4), line 6 7: grid[0][at] = 5" in told
+        assert "actions 2-4, branch 5a: `action == 4` is true" in told
         assert "1 [4] 1x1 red(8) at 0,0 moved 1 right" in say(run, "simulate", actions="4", each=True)
     commit(run, "4")
-    assert "No guesses: recorded steps have run every line" in say(run, "simulate", actions="4 4")
+    assert "No guesses" in say(run, "simulate", actions="4")
+    assert say(run, "search").endswith("model:\n  action 2, branch 8c: `at == 2` is true")
     assert len(run.trace.steps) == 2
 
 

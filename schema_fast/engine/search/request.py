@@ -9,7 +9,7 @@ from schema_fast.core.actions import RESET, Action, check_action
 from schema_fast.core.errors import InputError, check_choices
 from schema_fast.core.packed import pack
 from schema_fast.core.processes import MEMORY_VARIABLE, thread_count, within_share
-from schema_fast.core.trace import Step, Trace
+from schema_fast.core.trace import Trace
 from schema_fast.engine import protocol
 from schema_fast.engine.results import SearchOptions, Strategy, Technique
 
@@ -47,8 +47,7 @@ def search_job(trace: Trace, options: SearchOptions) -> protocol.RunSearch:
     is_lost, after_reset = bool(last and last.outcome.dead), None
     wants_reset = is_lost or (start.is_under_way and _is_about_the_level(options, start.legal))
     if "reset" in techniques_of(options) and options.max_depth != 0 and wants_reset:
-        reset = Step(Action(RESET), start.entry_grid, start.last_level)
-        after_reset = pack(structs.replace(start, steps=[*start.steps, reset]))
+        after_reset = pack(start.after_reset())
     if is_lost and not after_reset:
         raise InputError(
             "the trace ends with the level lost: give a level, or let the plan start with a RESET"

@@ -13,6 +13,7 @@ from schema_fast.harness.rights import may_use, require_right
 from schema_fast.harness.run import Run
 from schema_fast.harness.tools.backtest import Backtest
 from schema_fast.harness.tools.base import Answer, Tool
+from schema_fast.harness.tools.certify import Certify
 from schema_fast.harness.tools.commit import CommitActions
 from schema_fast.harness.tools.delegate import Delegate
 from schema_fast.harness.tools.files import EditFile, ReadFile, WriteFile
@@ -28,7 +29,7 @@ TOOLS: dict[str, type[Tool]] = {
     tool.name: tool
     for tool in (
         *(Observe, ReadHistory, ReadFile, WriteFile, EditFile),
-        *(Backtest, Search, Simulate, CommitActions, RunPython, Delegate),
+        *(Backtest, Certify, Search, Simulate, CommitActions, RunPython, Delegate),
     )
 }
 

@@ -4,14 +4,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from schema_fast.core.actions import RESET, parse_actions
+from schema_fast.core.actions import RESET, Action, parse_actions
+from schema_fast.engine.guesses import dry_run, guesses_in, tell_guesses
 from schema_fast.engine.results import Progress, SearchOptions, Strategy
 from schema_fast.engine.results import Search as Report
 from schema_fast.engine.search import words
-from schema_fast.harness import reports
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.run import Run
 from schema_fast.harness.tools.base import Tool
+from schema_fast.harness.workspace import MODEL_NAME
 
 _LONGEST_WAIT = 600
 _ADVICE = (
@@ -88,9 +89,12 @@ def _report(report: Report) -> str:
 
 
 def _told(report: Report, run: Run) -> str:
-    if not report.plan:
+    plan, source = report.plan, run.theory.source()
+    if not plan or plan == [Action(RESET)]:
         return _report(report)
-    if report.plan[0].id == RESET:
-        return f"{_report(report)}\nCommit the RESET by itself, and then the rest."
-    guesses = reports.guesses(report.plan, run.theory.simulate(report.plan), run.theory.source())
-    return "\n".join([_report(report), *guesses])
+    if plan[0].id == RESET:
+        guesses = dry_run(source, MODEL_NAME, run.trace, plan, workspace=run.workspace.folder).guesses
+    else:
+        guesses = guesses_in(plan, run.theory.simulate(plan), source)
+    advice = ["Commit the RESET by itself, and then the rest."] * (plan[0].id == RESET)
+    return "\n".join([_report(report), *tell_guesses(guesses), *advice])

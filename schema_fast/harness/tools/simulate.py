@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from schema_fast.core.actions import RESET, parse_actions
+from schema_fast.engine.guesses import guesses_in, tell_guesses
 from schema_fast.harness import reports
 from schema_fast.harness.changes import tell_changes
 from schema_fast.harness.errors import Refusal
@@ -13,15 +14,14 @@ from schema_fast.harness.tools.base import Answer, Tool
 from schema_fast.harness.verdicts import standing
 
 _LONGEST_PLAN = 2000
-_NO_GUESSES = "No guesses: recorded steps have run every line of the model that this ran."
+_NO_GUESSES = "No guesses: recorded steps have taken every branch of the model that this took."
 
 
 class Simulate(Tool):
     """Dry-run a plan such as "1 1 4 6:10,20" in the model, from the present position. It costs no actions.
 
     It tells how the plan ends, and which actions lean on rules that no recorded step has exercised. That
-    check goes by lines of the model, so it misses a guess that shares a line with a tested rule, or that is
-    only a constant. Give each guess its own branch, on its own line.
+    check goes by branches of the model, so it misses a guess that is only a constant or a table's entry.
     `each` tells every step, `show` adds the last grid, and `png` a picture of that.
     """
 
@@ -39,15 +39,14 @@ class Simulate(Tool):
         forecasts = run.theory.simulate(plan)
         grids = [run.trace.last_grid, *(forecast.grid for forecast in forecasts if forecast.grid)]
         last, moves = forecasts[-1], list(enumerate(pairwise(grids), 1))
-        ending = f"the model fails: {last.error}" if last.error else last.outcome
-        lines = [f"After action {len(forecasts)} of {len(plan)}, {ending}."]
+        lines = [last.ending(len(forecasts), len(plan))]
         if self.each:
             lines += [f"{number} [{plan[number - 1]}] {tell_changes(*pair, 4)}" for number, pair in moves]
         else:
             lines.append(f"In all: {tell_changes(grids[0], grids[-1], 8)}")
             if idle := [number for number, (before, after) in moves[:-1] if before == after]:
                 lines.append(f"Nothing changes at action {listed(idle, 12)}.")
-        lines += reports.guesses(plan, forecasts, run.theory.source()) or [_NO_GUESSES]
+        lines += tell_guesses(guesses_in(plan, forecasts, run.theory.source())) or [_NO_GUESSES]
         if self.show:
             lines.append(reports.shortest_view(grids[-1]))
         if not run.theory.certified:
