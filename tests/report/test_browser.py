@@ -99,6 +99,9 @@ def test_keys_jump_and_the_address_follows(tab, run_page):
     places = [4, 7, 7, 4, 5, 3, 5, 3, 9, 5, None, 9, 7]
     assert [press(tab, key) for key in keys] == [f"Step {step}" if step else "Opening" for step in places]
     tab.wait_for_url("**#step=7")
+    press(tab, "Home")
+    tab.click(".outline >> text=Steps 3 to 4")
+    assert press(tab) == "Step 3"
     tab.click("#levels >> text=Level 1")
     assert press(tab) == "Step 6"
     press(tab, " ")

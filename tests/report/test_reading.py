@@ -127,4 +127,4 @@ def test_no_file_outside_the_run_is_taken_for_a_model(run, tmp_path):
     (tmp_path / "private.py").write_text("mine")
     (run / "models" / "link.py").symlink_to(tmp_path / "private.py")
     versions = [Version(name, 0) for name in ("link", "../../private", "gone", "\0")]
-    assert [change.edits for change in model_changes(versions, run)] == [None] * 4
+    assert [change.edits for change in model_changes(versions, run / "events.jsonl")] == [None] * 4

@@ -14,7 +14,7 @@ class Fields:
 
     @classmethod
     def of(cls, line: bytes) -> "Fields":
-        return cls(msgspec.json.decode(line))
+        return cls(msgspec.json.decode(line.decode(errors="replace")))
 
     def text(self, name: str) -> str:
         return as_text(self.values.get(name))

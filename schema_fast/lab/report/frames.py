@@ -6,18 +6,18 @@ from itertools import batched
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from schema_fast.core.grid import SIDE, Grid
 
 _CELLS = SIDE * SIDE
 _BATCH = 64
-BLANK = bytes(_CELLS)
 
 
 class Reel(Struct, frozen=True, array_like=True):
     """Each frame as its XOR with the one before, two cells to a byte, and all deflated.
 
-    It holds `kept` frames, evenly spread among the `length` that there were.
+    It holds `kept` frames, evenly spread among the `length` that there were, and ending with the last.
     """
 
     length: int
@@ -25,28 +25,30 @@ class Reel(Struct, frozen=True, array_like=True):
     data: bytes
 
     @classmethod
-    def of(cls, frames: Iterable[Grid], base: Grid) -> "Reel":
+    def of(cls, frames: Iterable[Grid], base: Grid = bytes(_CELLS)) -> "Reel":
         """`base` stands before the first frame."""
-        count, pieces, deflater = 0, [], None
+        count, pieces, deflater = 0, [], zlib.compressobj()
         for batch in batched(frames, _BATCH):
             cells = np.frombuffer(b"".join((base, *batch)), np.uint8)
             changes = cells[_CELLS:] ^ cells[:-_CELLS]
-            deflater = deflater or zlib.compressobj()
-            pieces.append(deflater.compress((changes[::2] << 4 | changes[1::2]).tobytes()))
+            pieces.append(deflater.compress((changes[::2] * 16 | changes[1::2]).tobytes()))
             count, base = count + len(batch), batch[-1]
-        return cls(count, count, b"".join([*pieces, deflater.flush()]) if deflater else b"")
+        return cls(count, count, b"".join([*pieces, deflater.flush()]) if count else b"")
 
     def frames(self, base: Grid, most: int) -> Iterator[Grid]:
-        """At most that many, evenly spread, and ending with the last."""
-        if count := min(most, self.kept):
-            changes = np.frombuffer(zlib.decompress(self.data), np.uint8).reshape(self.kept, -1)
-            chosen = np.arange(1, count + 1) * self.kept // count - 1
-            for pairs in np.bitwise_xor.accumulate(changes)[chosen]:
-                cells = np.column_stack((pairs >> 4, pairs & 15)).ravel()
-                yield (cells ^ np.frombuffer(base, np.uint8)).tobytes()
+        cells = np.frombuffer(base, np.uint8)
+        for pairs in self._changes(min(most, self.kept)).view(np.uint8):
+            cells = cells ^ np.column_stack((pairs >> 4, pairs & 15)).ravel()
+            yield cells.tobytes()
 
     def thinned(self, most: int) -> "Reel":
         if self.kept <= most:
             return self
-        # Any base will do, as it cancels out.
-        return Reel(self.length, most, Reel.of(self.frames(BLANK, most), BLANK).data)
+        return Reel(self.length, most, zlib.compress(self._changes(most).tobytes()) if most else b"")
+
+    def _changes(self, count: int) -> NDArray[np.uint64]:
+        """A row for each of that many frames. The changes of those between them are folded in."""
+        if not count:
+            return np.empty(0, np.uint64)
+        changes = np.frombuffer(zlib.decompress(self.data), np.uint64).reshape(self.kept, -1)
+        return np.bitwise_xor.reduceat(changes, np.arange(count) * self.kept // count)

@@ -26,7 +26,7 @@ _CLEAR = COLOURS + len(_INKS) * _SHADES
 
 _VERDICTS: dict[Verdict, tuple[str, int]] = {
     "held": ("as predicted", _GOOD),
-    "refuted": ("refuted", _BAD),
+    "refuted": ("mispredicted", _BAD),
     "probe": ("probe", _PROBING),
     "reset": ("reset", _MUTED),
     "modelless": ("no model yet", _PROBING),
@@ -34,6 +34,7 @@ _VERDICTS: dict[Verdict, tuple[str, int]] = {
 }
 _STEP_MS, _TICK_MS, _PAUSE_MS, _END_MS = 140, 40, 900, 2500
 _MOST_TICKS = 6
+_LONGEST_LABEL = 150
 
 
 class _Scene(NamedTuple):
@@ -74,7 +75,7 @@ def _scenes(story: Story) -> Iterator[_Scene]:
         reason = reasons.get(at - 1, "")
         for frame in move.animation.frames(move.step.grid, _MOST_TICKS):
             yield _Scene(at, frame, _TICK_MS, move, reason)
-        is_notable = move.verdict == "refuted" or move.step.outcome.clears or move.step.outcome.dead
+        is_notable = move.verdict == "refuted" or move.ending
         pause = _END_MS if at == len(story.moves) else _PAUSE_MS if is_notable else _STEP_MS
         yield _Scene(at, move.step.grid, pause, move, reason)
 
@@ -85,14 +86,17 @@ class _Stage:
         self._width = _BOARD + (_GAP + _BOARD) * self._is_paired
         self._height = _LINE + _BOARD + _GAP + _STRIP + _LINE * (1 + bool(story.plans))
         inks = np.array([_VERDICTS[move.verdict][1] for move in story.moves] or [_MUTED], np.uint8)
-        self._strip = _shade(inks[np.arange(self._width) * len(inks) // self._width], _SHADES - 1)
+        strip = inks[np.arange(self._width) * len(inks) // self._width]
+        # A long run has several steps to a pixel.
+        strip[np.flatnonzero(inks == _BAD) * self._width // len(inks)] = _BAD
+        self._strip = _shade(strip, _SHADES - 1)
 
     def draw(self, scene: _Scene) -> Pixels:
         sheet = np.full((self._height + _GAP, self._width + 2 * _GAP), _shade(0, 0), np.uint8)
         inner, move = sheet[_GAP // 2 :, _GAP:-_GAP], scene.move
         boards, real = inner[_LINE : _LINE + _BOARD], slice(-_BOARD, None)
         boards[:, real] = _board(scene.grid)
-        inner[:_LINE, real] = _label("Real" if self._is_paired else self._story.heading.game, _MUTED, _BOARD)
+        inner[:_LINE, real] = _label(self._title(scene), _MUTED, _BOARD)
         if self._is_paired:
             inner[:_LINE, :_BOARD] = _label("Predicted", _MUTED, _BOARD)
             boards[:, :_BOARD] = _board(move.predicted) if move and move.predicted else _no_board()
@@ -102,17 +106,21 @@ class _Stage:
         lines = lines[_GAP // 2 :]
         lines[:_LINE] = _label(*self._caption(scene), self._width)
         if self._story.plans:
-            lines[_LINE : 2 * _LINE] = _label(scene.reason[:200], _MUTED, self._width)
+            lines[_LINE : 2 * _LINE] = _label(scene.reason[:_LONGEST_LABEL], _MUTED, self._width)
         return sheet
+
+    def _title(self, scene: _Scene) -> str:
+        if not self._is_paired:
+            return self._story.heading.game[:_LONGEST_LABEL]
+        has_moved_on = scene.move and scene.move.ending == "cleared" and scene.grid == scene.move.step.grid
+        return "Real: the next level" if has_moved_on else "Real"
 
     def _caption(self, scene: _Scene) -> tuple[str, int]:
         if not scene.move:
             return f"Level {self._story.trace.level}", _PLAIN
         verdict, ink = _VERDICTS[scene.move.verdict]
-        outcome = scene.move.step.outcome
-        ending = "won" if outcome.win else "cleared" if outcome.level_up else "lost" if outcome.dead else ""
         place = f"Level {self._story.trace.level_before(scene.at - 1)}, step {scene.at - 1}"
-        words = ", ".join(filter(None, [verdict, ending]))
+        words = ", ".join(filter(None, [verdict, scene.move.ending]))
         return f"{place}: {words}" if words else place, ink if verdict else _PLAIN
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from schema_fast.core.grid import Grid
 from schema_fast.harness.picture import PALETTE
-from schema_fast.lab.report.frames import BLANK, Reel
+from schema_fast.lab.report.frames import Reel
 from schema_fast.lab.report.journal import LONGEST_TEXT, clipped
 from schema_fast.lab.report.levels import Level
 from schema_fast.lab.report.story import Entry, Move, Story, Verdict
@@ -21,7 +21,7 @@ _SHORTEST_CLIP = 300
 
 
 class _Step(Struct, omit_defaults=True):
-    """`predicted` indexes the grids, in which the step's own follows the opening grid and earlier steps'."""
+    """`predicted` indexes the grids: the opening, then each step's, then the predictions that differ."""
 
     action: str
     level: int
@@ -52,7 +52,7 @@ def _game(story: Story, levels: list[Level], changes: list[Change]) -> dict[str,
     spends = [*(move.spend for move in story.moves[:-1]), story.spend]
     return {
         "palette": PALETTE,
-        "grids": Reel.of(grids, BLANK),
+        "grids": Reel.of(grids),
         "steps": steps,
         "openingLevel": story.trace.level,
         "plans": story.plans,
@@ -73,10 +73,10 @@ def _step(index: int, move: Move, story: Story, grids: list[Grid]) -> _Step:
     elif move.predicted:
         predicted = len(grids)
         grids.append(move.predicted)
-    real = move.step.outcome
-    outcome = "won" if real.win else "cleared" if real.level_up else "lost" if real.dead else ""
     level = story.trace.level_before(index)
-    return _Step(str(move.step.action), level, move.verdict, outcome, predicted, move.surprise, move.version)
+    return _Step(
+        str(move.step.action), level, move.verdict, move.ending, predicted, move.surprise, move.version
+    )
 
 
 def _journal(entries: Sequence[Entry], room: int) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,7 @@ class _Answer(Struct):
 
 class _Recorded(Struct):
     data: _Answer
+    timestamp: Any = None
 
 
 _decode_tick = msgspec.json.Decoder(Tick, strict=False).decode
@@ -53,6 +55,8 @@ class _Reading:
         self._heading, self._journal = Heading(), Journal()
         self._moves: list[Move] = []
         self._plans: list[Plan] = []
+        self._plan: Plan | None = None
+        """The one that the next action belongs to."""
         self._versions: list[Version] = []
         self._by_index: dict[int | None, Move] = {}
         """By the log's own numbers, which need not be ours."""
@@ -78,40 +82,42 @@ class _Reading:
         if step and kind:
             self._add_action(msgspec.json.decode(line, type=_Action), step)
         elif step:
-            self._add_answer(msgspec.json.decode(line, type=_Recorded).data, step)
+            self._add_answer(msgspec.json.decode(line, type=_Recorded), step)
         elif kind:
             self._add_row(kind, Fields.of(line))
 
     def _add_action(self, action: _Action, step: Step) -> None:
         row = Fields(structs.asdict(action))
-        self._pass_time(row)
+        self._pass_time(row.number("ts"))
         before = self._moves[-1].step.grid if self._moves else step.grid
         self._move(step, frames_of(map(_decode_tick, action.ticks or ()), before))
         self._by_index[row.whole("step_index")] = self._moves[-1]
 
-    def _add_answer(self, answer: _Answer, step: Step) -> None:
-        row = Fields(structs.asdict(answer))
+    def _add_answer(self, recorded: _Recorded, step: Step) -> None:
+        row = Fields(structs.asdict(recorded.data))
+        with suppress(ValueError, TypeError):
+            self._pass_time(datetime.fromisoformat(recorded.timestamp).timestamp())
         self._name_game(row)
         if reason := as_text(row.part("action_input").values.get("reasoning") or None):
             self._open_plan(Plan(len(self._moves), [str(step.action)], clipped(reason)))
-        self._move(step, map(grid_from_json, answer.frame[:-1]))
+        self._move(step, map(grid_from_json, recorded.data.frame[:-1]))
 
     def _move(self, step: Step, animation: Iterator[Grid]) -> None:
-        plan = self._plans[-1] if self._plans else None
-        if plan and plan.actions and plan.taken == len(plan.actions):
-            plan = None
-        if plan:
+        self._moves.append(
+            Move(step, Reel.of(animation, step.grid), self._spend, self._why_unpredicted(step))
+        )
+        if plan := self._plan:
             plan.taken += 1
-        verdict = self._why_unpredicted(step, plan)
-        self._moves.append(Move(step, Reel.of(animation, step.grid), self._spend, verdict))
+            if plan.taken == len(plan.actions):
+                self._close_plan()
         self._journal.at += 1
         self._heading.ending = None
 
-    def _why_unpredicted(self, step: Step, plan: Plan | None) -> Verdict:
+    def _why_unpredicted(self, step: Step) -> Verdict:
         """It stands unless a later row holds a prediction."""
         if step.action.id == RESET:
             return "reset"
-        if plan and plan.probe:
+        if self._plan and self._plan.probe:
             return "probe"
         return "modelless" if self._heading.is_ours and not self._versions else "unrecorded"
 
@@ -121,6 +127,7 @@ class _Reading:
                 self._close_plan()
                 self._begin_sitting(row)
             case "turn_started":
+                self._close_plan()
                 self._name_game(row)
             case "turn_committed":
                 reason, note = clipped(row.text("reason")), clipped(row.text("note"))
@@ -142,7 +149,7 @@ class _Reading:
                 self._pay(row)
             case "run_finished":
                 self._heading.ending = clipped(row.text("reason"), 500)
-        self._pass_time(row)
+        self._pass_time(row.number("ts"))
         self._journal.add(kind, row)
 
     def _begin_sitting(self, row: Fields) -> None:
@@ -163,12 +170,14 @@ class _Reading:
 
     def _open_plan(self, plan: Plan) -> None:
         self._close_plan()
-        self._plans.append(plan)
+        self._plan = plan
 
     def _close_plan(self) -> None:
-        """A plan with no step to show it at goes to the journal."""
-        if self._plans and not self._plans[-1].taken:
-            plan = self._plans.pop()
+        plan, self._plan = self._plan, None
+        if plan and plan.taken:
+            self._plans.append(plan)
+        elif plan:
+            # There is no step to show it at.
             self._journal.note(
                 "notice", f"Committed {' '.join(plan.actions)}, but took no action", plan.reason
             )
@@ -203,7 +212,7 @@ class _Reading:
         self._spend = Spend(spend.dollars + (cost or 0), spend.tokens + tokens, spend.seconds)
         self._unpriced += cost is None
 
-    def _pass_time(self, row: Fields) -> None:
-        if now := row.number("ts"):
+    def _pass_time(self, now: float | None) -> None:
+        if now:
             seconds = self._spend.seconds + max(0, now - (self._clock or now))
             self._spend, self._clock = structs.replace(self._spend, seconds=seconds), now

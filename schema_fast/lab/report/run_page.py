@@ -19,7 +19,7 @@ _SCRIPTS = [
 
 
 def run_page(story: Story, log: Path, baselines: Sequence[int], sweep_link: str | None = None) -> bytes:
-    levels, changes = levels_of(story, baselines), model_changes(story.versions, log.parent)
+    levels, changes = levels_of(story, baselines), model_changes(story.versions, log)
     cleared = actions_per_level(story.trace)
     return page(
         "run.html",

@@ -33,6 +33,11 @@ class Move(Struct):
     surprise: str = ""
     version: int | None = None
 
+    @property
+    def ending(self) -> str:
+        outcome = self.step.outcome
+        return "won" if outcome.win else "cleared" if outcome.level_up else "lost" if outcome.dead else ""
+
 
 class Plan(Struct):
     """`taken` of its actions were played, from `at` on."""

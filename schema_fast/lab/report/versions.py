@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from schema_fast.core.log_files import log_of
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.workspace import MODEL_NAME, Workspace
 from schema_fast.lab.report.story import Version
@@ -26,10 +27,11 @@ class Change(Struct):
     edits: list[Edit] | None
 
 
-def model_changes(versions: list[Version], folder: Path) -> list[Change]:
-    """`folder` holds the log. Someone else's log names no versions, but may have its last model beside it."""
+def model_changes(versions: list[Version], log: Path) -> list[Change]:
+    """Someone else's log names no versions, but the folder of its run may hold the last."""
+    folder = log.parent
     if not versions:
-        lines = _lines(folder, MODEL_NAME)
+        lines = _lines(folder, MODEL_NAME) if log == log_of(folder) else None
         return [Change(MODEL_NAME, None, _edits([], lines))] if lines else []
     changes: list[Change] = []
     old: list[str] = []

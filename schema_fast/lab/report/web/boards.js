@@ -51,7 +51,11 @@ class Boards {
     this.slider.addEventListener("input", () => this.showFrame(this.slider.valueAsNumber));
     for (const { canvas } of this.all) {
       canvas.addEventListener("pointermove", ({ offsetX, offsetY }) =>
-        this.point([offsetX, offsetY].map((offset) => Math.min(SIDE - 1, Math.max(0, Math.floor((offset * SIDE) / canvas.clientWidth))))),
+        this.point(
+          [offsetX, offsetY].map((offset) =>
+            Math.min(SIDE - 1, Math.max(0, Math.floor((offset * SIDE) / canvas.clientWidth))),
+          ),
+        ),
       );
       canvas.addEventListener("pointerleave", () => this.point(null));
     }
@@ -73,7 +77,8 @@ class Boards {
     find("#verdict").textContent = step ? verdictWords(step, differing) : "";
     const [x, y] = (step && parseAction(step.action).point?.split(",").map(Number)) || [];
     const click = x >= 0 && y >= 0 ? { cx: x + 0.5, cy: y + 0.5, r: 2 } : { r: 0 };
-    for (const board of [this.left, this.real]) board.overlay("click", board === this.left && !this.leftGrid ? { r: 0 } : click);
+    for (const board of [this.left, this.real])
+      board.overlay("click", board === this.left && !this.leftGrid ? { r: 0 } : click);
     this.showFrame(this.lastFrame);
   }
 
@@ -93,26 +98,44 @@ class Boards {
     const title = predicted || (!step && this.run.hasPredictions) ? "Difference" : "Change";
     difference.overlay("ring", { width: 0 });
     if (!step || (step.outcome === "cleared" && step.predicted !== step.index + 1)) {
-      difference.clear(title, step ? "The real grid shows the next level." : "There is nothing to compare yet.");
+      difference.clear(
+        title,
+        step ? "The real grid shows the next level." : "There is nothing to compare yet.",
+      );
       return 0;
     }
     const other = predicted || before;
     const cells = differingCells(other, settled);
     const mark = MARKS[!predicted ? "changed" : step.verdict === "refuted" ? "wrong" : "ignored"];
-    const since = !predicted ? " since the step before" : step.verdict === "held" && cells.length ? ", not counted" : "";
-    const greys = this.colours.map(([red, green, blue]) => [128, 128, 128, (1020 - red - 2 * green - blue) / 10 + 4]);
-    difference.paint(title, counted(cells.length, "cell") + since, (i) => (other[i] === settled[i] ? greys[settled[i]] : mark));
+    const since = !predicted
+      ? " since the step before"
+      : step.verdict === "held" && cells.length
+        ? ", not counted"
+        : "";
+    const greys = this.colours.map(([red, green, blue]) => [
+      128,
+      128,
+      128,
+      (1020 - red - 2 * green - blue) / 10 + 4,
+    ]);
+    difference.paint(title, counted(cells.length, "cell") + since, (i) =>
+      other[i] === settled[i] ? greys[settled[i]] : mark,
+    );
     if (predicted && cells.length) this.ring(cells, mark);
     return cells.length;
   }
 
   // A few wrong cells are easy to overlook.
   ring(cells, mark) {
-    const [[x, width], [y, height]] = [cells.map((i) => i % SIDE), cells.map((i) => Math.floor(i / SIDE))].map((along) => {
+    const [[x, width], [y, height]] = [
+      cells.map((i) => i % SIDE),
+      cells.map((i) => Math.floor(i / SIDE)),
+    ].map((along) => {
       const least = Math.min(...along);
       return [least - 1.5, Math.max(...along) - least + 4];
     });
-    if (Math.max(width, height) <= WIDEST_RINGED) this.difference.overlay("ring", { x, y, width, height, rx: 1, stroke: `rgb(${mark})` });
+    if (Math.max(width, height) <= WIDEST_RINGED)
+      this.difference.overlay("ring", { x, y, width, height, rx: 1, stroke: `rgb(${mark})` });
   }
 
   async showFrame(wanted) {
@@ -125,7 +148,9 @@ class Boards {
     }
     const length = step?.animation[0] ?? 0;
     const number = frame < lastFrame ? Math.floor(((frame + 1) * length) / lastFrame) : length + 1;
-    const remark = length ? `frame ${number} of ${length + 1}${lastFrame < length ? `, ${lastFrame + 1} kept` : ""}` : "";
+    const remark = length
+      ? `frame ${number} of ${length + 1}${lastFrame < length ? `, ${lastFrame + 1} kept` : ""}`
+      : "";
     this.realGrid = grid;
     this.real.paint("Real", remark, (i) => this.colours[grid[i]]);
     this.point(this.pointed);
@@ -133,7 +158,8 @@ class Boards {
 
   point(cell) {
     const [x, y] = (this.pointed = cell) ?? [0, 0];
-    for (const board of this.all) board.overlay("pointer", { x, y, width: cell && !board.canvas.hidden ? 1 : 0, height: 1 });
+    for (const board of this.all)
+      board.overlay("pointer", { x, y, width: cell && !board.canvas.hidden ? 1 : 0, height: 1 });
     const left = this.leftGrid ? `${this.leftTitle.toLowerCase()} ${this.leftGrid[y * SIDE + x]}, ` : "";
     find("#cell").value = cell ? `x ${x}, y ${y}: ${left}real ${this.realGrid[y * SIDE + x]}` : "";
   }

@@ -6,9 +6,23 @@ const LONGEST_ANIMATION_FRAMES = 30;
 const PAUSE_ICON = "M3.5 3h3v10h-3zM9.5 3h3v10h-3z";
 
 const KEYS = {
-  ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play",
-  "[": "levelBefore", "]": "nextLevel", M: "missBefore", m: "nextMiss", P: "planBefore", p: "nextPlan",
-  C: "changeBefore", c: "nextChange", ",": "frameBefore", ".": "nextFrame", a: "animate", "?": "help",
+  ArrowLeft: "back",
+  ArrowRight: "next",
+  Home: "first",
+  End: "last",
+  " ": "play",
+  "[": "levelBefore",
+  "]": "nextLevel",
+  M: "missBefore",
+  m: "nextMiss",
+  P: "planBefore",
+  p: "nextPlan",
+  C: "changeBefore",
+  c: "nextChange",
+  ",": "frameBefore",
+  ".": "nextFrame",
+  a: "animate",
+  "?": "help",
 };
 
 class Controls {
@@ -24,7 +38,9 @@ class Controls {
       if (clicks) target.closest("button, summary")?.blur();
       const { command, at } = target.closest("[data-command], [data-at]")?.dataset ?? {};
       if (command) this.commands[command](1);
-      else if (at) this.go(run.placeAfter(Number(at)));
+      if (!at) return;
+      this.go(run.placeAfter(Number(at)));
+      find(".viewer").scrollIntoView({ block: "nearest" });
     });
     find("#animation input").addEventListener("input", () => this.pause());
   }
@@ -48,10 +64,14 @@ class Controls {
       first: () => this.go(0),
       last: () => this.go(run.end),
       play: () => (this.timer ? this.pause() : this.play()),
-      levelBefore: before(levels), nextLevel: next(levels),
-      missBefore: before(misses), nextMiss: next(misses),
-      planBefore: before(plans), nextPlan: next(plans),
-      changeBefore: before(changes), nextChange: next(changes),
+      levelBefore: before(levels),
+      nextLevel: next(levels),
+      missBefore: before(misses),
+      nextMiss: next(misses),
+      planBefore: before(plans),
+      nextPlan: next(plans),
+      changeBefore: before(changes),
+      nextChange: next(changes),
       frameBefore: () => toFrame(boards.frame - 1),
       nextFrame: () => toFrame((boards.frame + 1) % (boards.lastFrame + 1)),
       animate: () => {
@@ -84,7 +104,10 @@ class Controls {
     for (const view of this.views) view.show(at);
     // Browsers limit how often the address may change.
     clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => history.replaceState(null, "", at ? `#step=${at - 1}` : location.href.split("#")[0]), 250);
+    this.addressTimer = setTimeout(
+      () => history.replaceState(null, "", at ? `#step=${at - 1}` : location.href.split("#")[0]),
+      250,
+    );
   }
 
   followAddress() {
@@ -105,7 +128,9 @@ class Controls {
     if (!isAnimating && !(goesOn && this.at < this.run.end)) return this.pause();
     const advance = () => {
       if (isAnimating) {
-        boards.showFrame(boards.frame + (goesOn ? Math.ceil(boards.lastFrame / LONGEST_ANIMATION_FRAMES) : 1));
+        boards.showFrame(
+          boards.frame + (goesOn ? Math.ceil(boards.lastFrame / LONGEST_ANIMATION_FRAMES) : 1),
+        );
       } else {
         this.show(this.at + 1);
         boards.showFrame(0);

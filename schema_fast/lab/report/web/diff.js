@@ -19,7 +19,8 @@ function diffLines({ old, edits }) {
   const lines = [];
   let done = 0;
   let number = 0;
-  const add = (sign, texts) => texts.forEach((text) => lines.push({ sign, text, number: sign === "-" ? "" : ++number }));
+  const add = (sign, texts) =>
+    texts.forEach((text) => lines.push({ sign, text, number: sign === "-" ? "" : ++number }));
   for (const [start, end, added] of edits) {
     add(" ", old.slice(done, start));
     add("-", old.slice(start, end));
@@ -32,13 +33,21 @@ function diffLines({ old, edits }) {
 
 function diffSize({ edits, added, removed }) {
   if (!edits) return element("span", { class: "muted" }, "no text");
-  return element("span", {}, element("span", { class: "good" }, `+${added}`), " ", element("span", { class: "bad" }, `−${removed}`));
+  return element(
+    "span",
+    {},
+    element("span", { class: "good" }, `+${added}`),
+    " ",
+    element("span", { class: "bad" }, `−${removed}`),
+  );
 }
 
 function diffView(version, isWhole = false) {
-  if (!version.edits) return element("p", { class: "muted" }, `The file models/${version.name}.py was not beside the log.`);
+  if (!version.edits)
+    return element("p", { class: "muted" }, `The file models/${version.name}.py was not beside the log.`);
   const lines = diffLines(version);
-  const isNear = (i) => lines.slice(Math.max(0, i - CONTEXT_LINES), i + CONTEXT_LINES + 1).some(({ sign }) => sign !== " ");
+  const isNear = (i) =>
+    lines.slice(Math.max(0, i - CONTEXT_LINES), i + CONTEXT_LINES + 1).some(({ sign }) => sign !== " ");
   // A first version is all new, and reads better plain.
   const tones = version.old.length ? { "+": "added", "-": "removed" } : {};
   const rows = [];
@@ -53,9 +62,13 @@ function diffView(version, isWhole = false) {
       return;
     }
     endGap();
-    const attributes = { class: `line ${tones[sign] ?? ""}`, "data-number": number, "data-sign": tones[sign] ? sign : " " };
+    const attributes = {
+      class: `line ${tones[sign] ?? ""}`,
+      "data-number": number,
+      "data-sign": tones[sign] ? sign : " ",
+    };
     rows.push(element("div", attributes, text));
   });
   endGap();
-  return element("div", { class: "diff" }, element("div", {}, rows));
+  return element("div", { class: "diff" }, rows);
 }

@@ -11,7 +11,8 @@ function filled(node, attributes, children) {
   return node;
 }
 
-const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const element = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 
 const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

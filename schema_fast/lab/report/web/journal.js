@@ -20,9 +20,14 @@ class Journal {
       const within = (from, to) => run.entries.filter((entry) => from <= entry.at && entry.at <= to);
       refill(
         this.panel,
-        plan ? this.planView(plan) : element("p", { class: "muted" }, step ? "The log gives no reason for this step." : "Step on to see the agent's reasons."),
+        !step && this.outlineView(),
+        step &&
+          (plan
+            ? this.planView(plan)
+            : element("p", { class: "muted" }, "The log gives no reason for this step.")),
         this.entriesView("What led to it", within(first, last)),
-        last === run.end - 1 && this.entriesView(step ? "After the last step" : "Before any step", within(run.end, run.end)),
+        last === run.end - 1 &&
+          this.entriesView(step ? "After the last step" : "Before any step", within(run.end, run.end)),
       );
       this.panel.scrollTop = 0;
     }
@@ -32,11 +37,45 @@ class Journal {
     });
   }
 
+  // The opening has no plan of its own, so it lists them all.
+  outlineView() {
+    const { plans } = this.run;
+    const rows = plans.map(({ at, taken, reason }) => {
+      const last = this.run.stepAt(at + taken);
+      const endings = [last.verdict === "refuted" && VERDICTS.refuted, OUTCOMES[last.outcome]].filter(
+        Boolean,
+      );
+      const steps = element(
+        "span",
+        { class: "muted" },
+        taken > 1 ? `Steps ${at} to ${last.index}` : `Step ${at}`,
+      );
+      const heading = element(
+        "small",
+        {},
+        steps,
+        endings.map(({ name, tone }) => element("span", { class: tone }, name)),
+      );
+      return element(
+        "button",
+        { class: "outline", onclick: () => this.go(at + 1) },
+        heading,
+        element("span", {}, reason),
+      );
+    });
+    return [element("h3", {}, counted(plans.length, "plan")), ...rows];
+  }
+
   planView({ at, actions, taken, reason, note, expect, probe }) {
     const size = actions.length ? ` of ${counted(actions.length, "action")}` : "";
     const dropped = taken < actions.length ? `, ${actions.length - taken} not taken` : "";
     const buttons = actions.map((action, offset) => {
-      const attributes = { disabled: offset >= taken, tabindex: -1, title: actionWords(action), onclick: () => this.go(at + offset + 1) };
+      const attributes = {
+        disabled: offset >= taken,
+        tabindex: -1,
+        title: actionWords(action),
+        onclick: () => this.go(at + offset + 1),
+      };
       return element("button", attributes, parseAction(action).sign);
     });
     return [
@@ -49,15 +88,30 @@ class Journal {
   }
 
   entriesView(title, entries) {
-    const isOpen = (entry) => OPEN_KINDS.includes(entry.kind) && (entry.kind !== "model" || entry.version > 0);
-    return entries.length ? [element("h3", {}, title), ...entries.map((entry) => this.entryView(entry, isOpen(entry)))] : [];
+    const isOpen = (entry) =>
+      OPEN_KINDS.includes(entry.kind) && (entry.kind !== "model" || entry.version > 0);
+    return entries.length
+      ? [element("h3", {}, title), ...entries.map((entry) => this.entryView(entry, isOpen(entry)))]
+      : [];
   }
 
   entryView(entry, isOpen) {
     const version = this.run.versions[entry.version];
-    const preview = version ? diffSize(version) : element("span", { class: "preview" }, (entry.text ?? "").trimStart().split("\n", 1)[0].slice(0, 200));
-    const summary = element("summary", {}, element("b", {}, version ? `Model, ${version.title.toLowerCase()}` : entry.title), " ", preview);
-    const details = element("details", { class: `entry ${entry.kind}${entry.failed ? " failed" : ""}`, open: isOpen }, summary);
+    const preview = version
+      ? diffSize(version)
+      : element("span", { class: "preview" }, (entry.text ?? "").trimStart().split("\n", 1)[0].slice(0, 200));
+    const summary = element(
+      "summary",
+      {},
+      element("b", {}, version ? `Model, ${version.title.toLowerCase()}` : entry.title),
+      " ",
+      preview,
+    );
+    const details = element(
+      "details",
+      { class: `entry ${entry.kind}${entry.failed ? " failed" : ""}`, open: isOpen },
+      summary,
+    );
     // Most are never opened, and some are long.
     const fill = () => filled(details, {}, version ? [diffView(version)] : this.textViews(entry));
     if (isOpen) fill();
@@ -67,7 +121,10 @@ class Journal {
 
   textViews({ kind, given, text }) {
     if (kind !== "tool") return [element("p", {}, text)];
-    const answer = text === undefined ? element("p", { class: "muted" }, "The log has no answer.") : element("pre", { class: "aligned" }, text);
+    const answer =
+      text === undefined
+        ? element("p", { class: "muted" }, "The log has no answer.")
+        : element("pre", { class: "aligned" }, text);
     return [given && element("pre", {}, given), answer];
   }
 }

@@ -12,13 +12,24 @@ class ModelHistory {
         this.choose(index);
       };
       const when = version.at === null ? "" : version.at < run.end ? `step ${version.at}` : "end";
-      return element("button", { onclick }, version.title, element("span", { class: "muted" }, when), diffSize(version));
+      return element(
+        "button",
+        { onclick },
+        version.title,
+        element("span", { class: "muted" }, when),
+        diffSize(version),
+      );
     });
     refill(this.list, buttons);
   }
 
   show(at) {
-    this.choose(Math.max(0, this.run.versions.findLastIndex((version) => version.at < at)));
+    this.choose(
+      Math.max(
+        0,
+        this.run.versions.findLastIndex((version) => version.at < at),
+      ),
+    );
   }
 
   choose(index) {
@@ -33,7 +44,9 @@ class ModelHistory {
   draw() {
     const version = this.run.versions[this.chosen];
     const isUndated = version.at === null;
-    find("#model output").value = isUndated ? `${version.name}, as found beside the log, which does not say when it changed` : `${version.title}, ${version.name}`;
+    find("#model output").value = isUndated
+      ? `${version.name}, as found beside the log, which does not say when it changed`
+      : `${version.title}, ${version.name}`;
     refill(find("#model .source"), diffView(version, this.whole.checked)).scrollTop = 0;
   }
 }

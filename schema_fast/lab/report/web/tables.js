@@ -16,7 +16,10 @@ function sortBy(heading, body) {
   const compare = isNumeric ? (a, b) => a - b : collator.compare;
   // Empty cells come last in either direction.
   keyed.sort((a, b) => !a.key - !b.key || (ascends ? 1 : -1) * compare(a.key, b.key));
-  refill(body, keyed.map(({ row }) => row));
+  refill(
+    body,
+    keyed.map(({ row }) => row),
+  );
 }
 
 function filterBy(text, body) {

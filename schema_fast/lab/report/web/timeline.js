@@ -41,21 +41,35 @@ class Timeline {
       ["model changed", "changed", changes, 19, 4],
     ].filter(([, , places]) => places.length);
     const paths = kinds.map(([, tone, places, top, height]) =>
-      shape("path", { class: tone, d: places.map((at) => `M${at + 0.15} ${top}h.7v${height}h-.7z`).join("") }),
+      shape("path", {
+        class: tone,
+        d: places.map((at) => `M${at + 0.15} ${top}h.7v${height}h-.7z`).join(""),
+      }),
     );
     filled(find("#timeline svg"), { viewBox: `0 0 ${run.end + 1} 46` }, paths);
-    refill(find("#legend"), kinds.map(([name, tone]) => element("span", { class: tone }, name)));
+    refill(
+      find("#legend"),
+      kinds.map(([name, tone]) => element("span", { class: tone }, name)),
+    );
   }
 
   show(at) {
     const step = this.run.stepAt(at);
     const title = step ? `Step ${step.index}` : "Opening";
-    const details = step ? `level ${step.level} · ${actionWords(step.action)}` : `level ${this.run.openingLevel}`;
+    const details = step
+      ? `level ${step.level} · ${actionWords(step.action)}`
+      : `level ${this.run.openingLevel}`;
     refill(find("#place"), title, element("span", {}, ` · ${details}`));
     const badges = [VERDICTS[step?.verdict], OUTCOMES[step?.outcome]].filter((each) => each?.name);
-    refill(find("#badges"), badges.map(({ name, tone }) => element("span", { class: `badge ${tone}` }, name)));
+    refill(
+      find("#badges"),
+      badges.map(({ name, tone }) => element("span", { class: `badge ${tone}` }, name)),
+    );
     this.slider.value = at;
-    this.slider.setAttribute("aria-valuetext", [title, details, ...badges.map(({ name }) => name)].join(", "));
+    this.slider.setAttribute(
+      "aria-valuetext",
+      [title, details, ...badges.map(({ name }) => name)].join(", "),
+    );
     find("#timeline .cursor").style.left = this.share(at + 0.5);
   }
 }

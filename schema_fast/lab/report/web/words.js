@@ -33,5 +33,7 @@ function verdictWords(step, differing) {
   if (step.verdict === "refuted") return step.surprise || "The model was wrong about this step.";
   if (step.verdict !== "held") return "";
   if (step.outcome) return "The model foresaw how the level ended. On such a step its grid is not checked.";
-  return differing ? "The model was right, apart from cells that it declared ignored." : "The model was right in every cell.";
+  return differing
+    ? "The model was right, apart from cells that it declared ignored."
+    : "The model was right in every cell.";
 }
