@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from schema_fast.harness.profile import Profile as Profile
     from schema_fast.harness.profile import load_profile as load_profile
     from schema_fast.harness.submit import submit as submit
+    from schema_fast.lab.improve.loop import improve as improve
     from schema_fast.lab.report.making import report as report
     from schema_fast.lab.runs import diff_profiles as diff_profiles
     from schema_fast.lab.runs import list_runs as list_runs
@@ -40,6 +41,7 @@ _HOMES = {
     "certify": "harness.certificate",
     "compile_model": "api",
     "diff_profiles": "lab.runs",
+    "improve": "lab.improve.loop",
     "list_runs": "lab.runs",
     "load_profile": "harness.profile",
     "no_sandbox": "core.confinement.policy",

@@ -21,6 +21,7 @@ _COMMANDS = (
     "certify",
     "compile",
     "doctor",
+    "improve",
     "mcp",
     "profile",
     "report",

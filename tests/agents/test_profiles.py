@@ -101,7 +101,8 @@ def test_the_reviewer_sees_the_evidence_alone_and_is_not_asked_twice(provider, w
     assert decisions() == [("reviewer", False), ("nobody", False)] * 2 + [("reviewer", True)]
     assert "Test the exit first." in provider.heard[2]
     case = provider.conversations[-1]
-    assert [words in case for words in ("def step", "0 [3]", "private", "Test the exit")] == [1, 1, 0, 0]
+    assert all(words in case for words in ("def step", "0 [3]", "Never taken"))
+    assert not any(words in case for words in ("private", "Test the exit"))
 
 
 @pytest.mark.parametrize("answer", ["Looks fine.", ("rule", {"clear": "perhaps"}), Error(401)], ids=str)

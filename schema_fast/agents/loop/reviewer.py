@@ -9,6 +9,8 @@ from schema_fast.agents.loop.prompts import Role
 from schema_fast.core.actions import spaced
 from schema_fast.core.errors import InputError
 from schema_fast.harness import reports
+from schema_fast.harness.certificate import certify_run
+from schema_fast.harness.certificate_words import tell_certificate
 from schema_fast.harness.events import LlmReplied
 from schema_fast.harness.risks import RiskyCall, Ruling
 from schema_fast.harness.run import Run
@@ -34,6 +36,7 @@ def case_for(call: RiskyCall, run: Run) -> str:
         "The plan": f"{spaced(call.plan)}\n\nIt is risky: {'; '.join(call.risks)}.",
         "The model": _or_why_not(run.theory.source),
         "The history": str(ReadHistory(count=_STEPS_SHOWN).use(run)),
+        "An audit of the model": _or_why_not(lambda: _audit(run)),
         "The game now": f"{reports.position(run)}\n{reports.shortest_view(run.trace.last_grid)}",
     }
     return "\n\n".join(f"## {title}\n\n{text}" for title, text in sections.items())
@@ -47,6 +50,11 @@ def ruling_in(reply: LlmReplied) -> Ruling:
                 rule = Rule.from_arguments(call.arguments or {})
                 return Ruling(rule.clear, rule.reason or "it gave no reason")
     return Ruling(False, f"it gave no ruling. {reply.text}".strip())
+
+
+def _audit(run: Run) -> str:
+    # An objection would carry it to an agent that is to do without.
+    return tell_certificate(certify_run(run)) if run.theory.backtests else "None: this run has no backtest."
 
 
 def _or_why_not(tell: Callable[[], str]) -> str:
