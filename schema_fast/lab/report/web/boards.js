@@ -100,7 +100,7 @@ class Boards {
     if (!step || (step.outcome === "cleared" && step.predicted !== step.index + 1)) {
       difference.clear(
         title,
-        step ? "The real grid shows the next level." : "There is nothing to compare yet.",
+        step ? "The real grid shows the next level." : "Press → to step through the game.",
       );
       return 0;
     }

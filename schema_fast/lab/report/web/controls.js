@@ -87,7 +87,9 @@ class Controls {
     const isNative =
       (key === " " && target.matches("button, summary, [type=checkbox]")) ||
       (/^(Arrow|Home|End)/.test(key) && target.matches("#animation input, .source, pre, .diff"));
-    if (!KEYS[key] || isNative || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Many keyboards type brackets with AltGr or Option.
+    const isShortcut = event.metaKey || (event.altKey ? !"[]".includes(key) : event.ctrlKey);
+    if (!KEYS[key] || isNative || isShortcut) return;
     event.preventDefault();
     this.commands[KEYS[key]](event.shiftKey ? 10 : 1);
   }

@@ -58,7 +58,7 @@ class Journal {
       );
       return element(
         "button",
-        { class: "outline", onclick: () => this.go(at + 1) },
+        { class: "outline", tabindex: -1, onclick: () => this.go(at + 1) },
         heading,
         element("span", {}, reason),
       );
