@@ -6,7 +6,6 @@ import random
 import pytest
 
 from schema_fast import Action, InputError
-from schema_fast.core.grid import grid_rows
 from schema_fast.games.catalogue import find_game
 from schema_fast.harness.history import read_history
 from schema_fast.lab.report.frames import Reel
@@ -15,7 +14,7 @@ from schema_fast.lab.report.story import Version
 from schema_fast.lab.report.versions import model_changes
 from tests.core.test_recordings import record
 from tests.games.helpers import write_game
-from tests.report.samples import MARKUP, VERDICTS, action, grid, write_log
+from tests.report.samples import MARKUP, VERDICTS, action, write_log
 
 
 def frames(move):
@@ -72,12 +71,12 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
         {"kind": "tool_finished", "output": {"a": 1}},
         {
             "kind": "turn_committed",
-            "plan": [{"action": 6, "x": 1, "y": 2}, [1, None, None], "up"],
+            "plan": [{"action": 6, "x": 1, "y": 2}, [1.0, None, None], "up"],
             "reason": None,
         },
         action(1, step_index=1, ticks=None, ts=float("nan")),
         action(2, step_index=2),
-        {"kind": "model_mispredicted", "step_index": 1, "predicted": grid_rows(grid(7))},
+        {"kind": "model_mispredicted", "step_index": "1", "predicted": [["7.0"] * 64] * 64},
         action(3, step_index=3),
         {"kind": "model_mispredicted", "predicted": [[1]], "surprise": "too small"},
         action(4, step_index=4),
@@ -86,7 +85,7 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
     log.write_bytes(gzip.compress(log.read_bytes()))
     story = read_story(log)
     assert [(move.verdict, move.predicted) for move in story.moves] == [
-        *[("refuted", grid(7)), ("unrecorded", None), ("refuted", None), ("unrecorded", None)]
+        *[("refuted", b"\7" * 4096), ("unrecorded", None), ("refuted", None), ("unrecorded", None)]
     ]
     assert [(plan.actions, plan.taken) for plan in story.plans] == [(["6:1,2", "1", "up"], 3)]
     assert [entry.text for entry in story.entries] == ["Go up ?", '{"a": 1}']

@@ -1,11 +1,13 @@
 """The parts of a row that a report can do without. Other people's logs leave them out, or vary their form."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
-from schema_fast.core.actions import CLICK
+from schema_fast.core.actions import CLICK, Action
+
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e18)]
 
 
 class Fields:
@@ -20,16 +22,16 @@ class Fields:
         return as_text(self.values.get(name))
 
     def number(self, name: str) -> float | None:
-        return self._as(name, float)
+        return _converted(self.values.get(name), _Amount)
 
     def whole(self, name: str) -> int | None:
-        return self._as(name, int)
+        return _converted(self.values.get(name), int)
 
     def flag(self, name: str) -> bool:
-        return bool(self.values.get(name))
+        return bool(_converted(self.values.get(name), bool))
 
     def items(self, name: str) -> list[Any]:
-        return self._as(name, list) or []
+        return _converted(self.values.get(name), list) or []
 
     def part(self, name: str) -> "Fields":
         return Fields(self.values.get(name))
@@ -38,12 +40,12 @@ class Fields:
         """In the form `6:10,20`."""
         return [_action(given) for given in self.items(name)]
 
-    def _as[T](self, name: str, kind: type[T]) -> T | None:
-        value = self.values.get(name)
-        try:
-            return None if isinstance(value, str) else msgspec.convert(value, kind, strict=False)
-        except msgspec.ValidationError:
-            return None
+
+def _converted[T](value: Any, kind: type[T]) -> T | None:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        return None
 
 
 def as_text(value: Any) -> str:
@@ -51,9 +53,11 @@ def as_text(value: Any) -> str:
 
 
 def _action(given: Any) -> str:
-    match given:
-        case [action, x, y] | {"action": action, "x": x, "y": y} if action == CLICK:
-            return f"{CLICK}:{x},{y}"
-        case [action, *_] | {"action": action}:
-            return as_text(action)
-    return as_text(given)
+    if isinstance(given, dict):
+        parts = [given.get(name) for name in ("action", "x", "y")]
+    else:
+        parts = given if isinstance(given, list) else [given]
+    number, x, y = (_converted(part, int) for part in [*parts, None, None, None][:3])
+    if number is None:
+        return as_text(given)
+    return str(Action(number, x, y) if number == CLICK else Action(number))

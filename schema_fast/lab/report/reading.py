@@ -14,7 +14,7 @@ from schema_fast.core.events import read_packed
 from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows
 from schema_fast.core.packed import unpack
 from schema_fast.core.trace import Step, Trace
-from schema_fast.harness.events import Tick, frames_of, painted
+from schema_fast.harness.events import Rows, Tick, frames_of, painted
 from schema_fast.lab.report.fields import Fields, as_text
 from schema_fast.lab.report.frames import Reel
 from schema_fast.lab.report.journal import Journal, clipped
@@ -194,8 +194,8 @@ class _Reading:
             move.predicted = painted(move.step.grid, cells) if cells else move.step.grid
         else:
             # Schema logs whatever the model returned, even if that is no grid.
-            with suppress(ValueError, TypeError):
-                move.predicted = grid_from_rows(row.items("predicted"))
+            with suppress(ValueError):
+                move.predicted = grid_from_rows(msgspec.convert(row.items("predicted"), Rows, strict=False))
         # A model that cannot be loaded is never installed, so the failure may not be the last version's.
         if self._versions and move.predicted:
             move.version = len(self._versions) - 1
