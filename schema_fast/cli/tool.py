@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from schema_fast.agents.shell import client, wire
@@ -29,7 +30,9 @@ def run(words: Sequence[str]) -> int:
         from schema_fast.harness.log import read_past
         from schema_fast.harness.settings import DEFAULTS
 
-        profile = read_past(Path(options.run)).settings if options.run else None
+        profile = None
+        with suppress(InputError):
+            profile = read_past(Path(options.run)).settings if options.run else None
         say(manual(next((word for word in rest if word != "-h"), None), profile or DEFAULTS).rstrip())
         return 0
     if not options.run:

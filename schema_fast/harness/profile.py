@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, structs
 from schema_fast.core.config import Table, from_table, read_table, read_text, suggestion
 from schema_fast.core.errors import InputError
 from schema_fast.engine.results import EngineChoice, SearchOptions, Strategy, Technique
+from schema_fast.engine.search.request import checked_options
 from schema_fast.harness.learner_settings import LearnerSettings
 
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
@@ -42,6 +43,11 @@ class SearchPolicy(Struct, frozen=True, kw_only=True):
     max_depth: Count | None = None
     threads: Count | None = None
     memory_mb: Count = SearchOptions().memory >> 20
+
+    def __post_init__(self) -> None:
+        checked_options(
+            SearchOptions(strategy=self.strategy, without=self.without, memory=self.memory_mb << 20)
+        )
 
     def applied_to(self, asked: SearchOptions) -> SearchOptions:
         """A caller may choose another strategy, or ask for less."""
@@ -144,7 +150,9 @@ class Profile(Struct, frozen=True, kw_only=True):
         }
 
     def model_file(self, game: str) -> Path | None:
-        return Path(self.folder or "", self.world_model.replace("{game}", game)) if self.world_model else None
+        if self.world_model is None:
+            return None
+        return Path(self.folder or "") / Path(self.world_model.replace("{game}", game)).expanduser()
 
 
 class Difference(Struct, frozen=True):
@@ -171,7 +179,7 @@ def profile_from_table(table: Table, source: Path, key: str = "") -> Profile:
         if (file := table.pop(f"{text}_file", None)) is not None:
             if text in table or not isinstance(file, str):
                 raise InputError(f"{prefix}{text}_file must be a path, and stands in place of `{text}`")
-            table[text] = read_text(source.parent / file)
+            table[text] = read_text(source.parent / Path(file).expanduser())
         if isinstance(table.get(text), str):
             table[text] = table[text].strip()
     profile = from_table(table, Profile, source, key)

@@ -44,7 +44,8 @@ class Clearance:
         """Raises Refusal unless the plan is not risky, or somebody clears it."""
         if self._policy.declare_risk and declared is None:
             raise Refusal("in this run, each commit must say whether it is `risky`")
-        is_declared = self._policy.declare_risk and bool(declared)
+        # With no policy, an agent that volunteers the word must not be stopped by it.
+        is_declared = bool(declared and (self._policy.declare_risk or self._policy.always_risky))
         if not (risks := ["the agent declares it risky"] * is_declared + list(self._hazards(plan))):
             return
 

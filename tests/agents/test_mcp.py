@@ -51,13 +51,19 @@ def test_a_game_is_won_over_two_sittings(tmp_path):
         assert "the game broke" in heard[-1]
 
     async def second(client):
+        assert client.instructions.endswith("Go on.\n")
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["search", "commit_actions"]
+        assert (await say(client, "observe")).is_error
         await say(client, "search")
         assert "plan (3): 4 4 4" in heard[-1]
         await say(client, "commit_actions", actions="4 4 4", expect="level_up")
         assert "The game is won" in heard[-1]
 
     session(first, "walk", "--games", games, "--run", folder, "--engine", "python")
-    session(second, "--run", folder, mode="legacy")
+    (profile := tmp_path / "p.toml").write_text(
+        'tools = ["search", "commit_actions"]\ninstructions = "Go on."\nengine = "python"'
+    )
+    session(second, "--run", folder, "--profile", profile, mode="legacy")
     assert "walk" not in "".join(heard).lower()
     assert [(row["state"], row["actions"]) for row in rows(folder, "run_finished")] == [("WIN", 6)]
 

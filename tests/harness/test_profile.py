@@ -50,6 +50,7 @@ def test_a_world_model_is_found_from_the_file_and_the_hash_stays(tmp_path):
         ('tools = ["serch"]', "no tool `serch`: did you mean `search`"),
         ('without = ["planer"]', "did you mean `planner`"),
         ("gate.long_plan = 0", "gate.long_plan: expected `int` >= 1"),
+        ('search = {strategy = "bfs", without = ["bfs"]}', "no search left"),
         ("max_actions = -1", "cannot be negative"),
         ('player = "llm"', "`llm` names none"),
         ('llm = "a:b"\nworld_model = "m.py"', "not both"),

@@ -72,14 +72,16 @@ class Agents:
     def review(self, call: RiskyCall) -> Ruling:
         """The case that was last ruled on is not put again, whether after a kill or in hope of better."""
         conversation, case = self.record.conversation(REVIEWER), reviewer.case_for(call, self.run)
-        if not (conversation.last_reply and conversation.rows[0].text == case):
-            self.record.add(LlmTold(REVIEWER, "briefing", case))
-            try:
-                require_budget(self.client.settings, self.record, conversation)
-                self.note_reply(self.client.ask(conversation, self._notify, reviewer.ROLE))
-            except Stop as stop:
-                raise Refusal(str(stop)) from None
-        return reviewer.ruling_in(conversation.replies[-1])
+        if (ruling := reviewer.ruling_in(conversation.last_reply)) and conversation.rows[0].text == case:
+            return ruling
+        self.record.add(LlmTold(REVIEWER, "briefing", case))
+        try:
+            require_budget(self.client.settings, self.record, conversation)
+            self.note_reply(self.client.ask(conversation, self._notify, reviewer.ROLE))
+        except Stop as stop:
+            raise Refusal(str(stop)) from None
+        reply = conversation.replies[-1]
+        return reviewer.ruling_in(reply) or Ruling(False, f"it gave no ruling. {reply.text}".strip())
 
     def note_reply(self, reply: LlmReplied) -> None:
         self.record.add(structs.replace(reply, request=self.record.requests, level=self.run.gate.frame.level))

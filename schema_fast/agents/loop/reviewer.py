@@ -42,14 +42,14 @@ def case_for(call: RiskyCall, run: Run) -> str:
     return "\n\n".join(f"## {title}\n\n{text}" for title, text in sections.items())
 
 
-def ruling_in(reply: LlmReplied) -> Ruling:
-    """Only a well-formed call clears a plan."""
-    for call in calls_of(reply):
+def ruling_in(reply: LlmReplied | None) -> Ruling | None:
+    """Only a well-formed call is one."""
+    for call in calls_of(reply) if reply else ():
         if call.name == Rule.name:
             with suppress(ValueError):
                 rule = Rule.from_arguments(call.arguments or {})
                 return Ruling(rule.clear, rule.reason or "it gave no reason")
-    return Ruling(False, f"it gave no ruling. {reply.text}".strip())
+    return None
 
 
 def _audit(run: Run) -> str:
