@@ -61,7 +61,6 @@ class Cluster:
             return self._client, Capacity(slots, slurm.jobs * parse_size(slurm.memory))
         if self._client is None:
             self._client = self._connect(self._place.scheduler)
-            self._stack.callback(_dismiss_runners, self._client)
         return self._client, Capacity()
 
     def threads(self) -> int:
@@ -100,6 +99,8 @@ class Cluster:
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"cannot reach the scheduler at {cluster}: {error}") from None
         self._stack.callback(client.close)
+        if not self._place.is_local:
+            self._stack.callback(_dismiss_runners, client)
         return client
 
 

@@ -91,7 +91,7 @@ def harness_changes(was: Harness, now: Harness) -> Iterator[str]:
 def _agent_changes(name: str, was: Agent, now: Agent) -> Iterator[str]:
     if was.profile_hash != now.profile_hash:
         old, new = dotted(was.profile), dotted(now.profile)
-        keys = [key for key in old | new if old.get(key) != new.get(key)]
+        keys = [key for key in old | new if old.get(key) != new.get(key) and key not in ("name", "folder")]
         yield f"the profile of the agent {name} has changed ({', '.join(keys)})"
     for game, model in was.models.items():
         if now.models.get(game, model) != model:

@@ -9,9 +9,12 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import dask
-from dask_jobqueue.slurm import SLURMCluster
+from dask_jobqueue.slurm import SLURMCluster, SLURMJob
+from distributed import Security, Status
+from distributed.comm.addressing import get_address_host
 
 from schema_fast.agents.loop.keys import without_keys
 from schema_fast.core.errors import InputError
@@ -20,39 +23,66 @@ from schema_fast.lab.sweep.cluster import NO_DASHBOARD, UNUSED_HTTP
 from schema_fast.lab.sweep.config import Budget, Slurm
 
 _FOLDER_NAME = "slurm"
-_QUEUE_SECONDS = 5.0
+_FIRST_LOOK_SECONDS, _QUEUE_SECONDS = 5.0, 30.0
+
+
+class _Job(SLURMJob):
+    # A worker that gets SIGTERM while its scheduler closes can hang, and it has nothing to save.
+    cancel_command = "scancel --signal=KILL --full"
+
+    def __init__(self, scheduler: str, *, security: Security, **options: Any) -> None:
+        # Left to dask-jobqueue, the paths of the certificates would go into the script unquoted.
+        files = security.get_tls_config_for_role("worker")
+        words = [f"--tls-{name.replace('_', '-')}={files[name]}" for name in ("ca_file", "cert", "key")]
+        words += "--no-dashboard", "--dashboard-address", UNUSED_HTTP
+        if scheduler.startswith(("tls://127.", "tls://[::1]")):
+            words += "--host", get_address_host(scheduler)
+        options["worker_extra_args"] = [shlex.join(words)]
+        super().__init__(scheduler, **options)  # type: ignore[no-untyped-call]
+        self.refusal: str | None = None
+
+    async def start(self) -> None:
+        try:
+            await super().start()  # type: ignore[no-untyped-call]
+        except (RuntimeError, ValueError) as error:
+            # Raised here, it would only be logged, and the cluster could no longer be closed.
+            self.refusal = without_keys(" ".join(str(error).rpartition("stderr:")[2].split()))
+            self.status = Status.running
 
 
 class Allocations:
+    """Keeps `jobs` of them in Slurm's queue. Raises InputError if none of them brings a worker."""
+
     def __init__(self, cluster: SLURMCluster, jobs: int, logs: Path) -> None:
         self.cluster, self._jobs, self._logs = cluster, jobs, logs
-        self._asked_at = time.monotonic()
+        self._has_worked = False
+        self._ask_at = time.monotonic() + _FIRST_LOOK_SECONDS
+        self._submit()
 
     def tend(self, *, has_workers: bool) -> None:
-        """Replaces those that have ended, as at their walltime. Raises InputError if none can start."""
-        # Dask forgets an allocation some seconds after its worker has left, but never one that brought none.
-        submitted = {job.job_id for job in list(self.cluster.workers.values())}
-        if len(submitted) < self._jobs:
-            self.submit()
-        elif has_workers:
-            self._asked_at = time.monotonic() + 30
-        elif time.monotonic() > self._asked_at + _QUEUE_SECONDS:
-            queue = subprocess.run(["squeue", "--me", "-h", "-o", "%i"], capture_output=True, text=True)
-            self._asked_at = time.monotonic() + 25
-            if not queue.returncode and submitted.isdisjoint(queue.stdout.split()):
-                raise InputError(
-                    f"Slurm's jobs ended before a worker had joined: see the logs in {self._logs}"
-                )
-
-    def submit(self) -> None:
-        for name in self.cluster.worker_spec.keys() - self.cluster.workers.keys():
+        """Replaces those that have ended, as at their walltime."""
+        self._has_worked |= has_workers
+        if time.monotonic() < self._ask_at:
+            return
+        self._ask_at = time.monotonic() + _QUEUE_SECONDS
+        queue = subprocess.run(["squeue", "--me", "-h", "-o", "%i"], capture_output=True, text=True)
+        queued = set(queue.stdout.split())
+        alive = {name for name, job in self.cluster.workers.copy().items() if job.job_id in queued}
+        if queue.returncode or len(alive) == self._jobs:
+            return
+        if not (alive or self._has_worked):
+            raise InputError(f"Slurm's jobs ended before a worker had joined: see the logs in {self._logs}")
+        self._has_worked = has_workers
+        for name in self.cluster.worker_spec.keys() - alive:
             del self.cluster.worker_spec[name]
+        self._submit()
+
+    def _submit(self) -> None:
         self.cluster.scale(jobs=self._jobs)
-        try:
-            self.cluster.sync(self._submitted)
-        except (RuntimeError, ValueError) as error:
-            said = str(error.__cause__ or error).rpartition("stderr:")[2]
-            raise InputError(f"Slurm refused the job: {without_keys(' '.join(said.split()))}") from None
+        self.cluster.sync(self._submitted)
+        refusals = [job.refusal for job in self.cluster.workers.copy().values()]
+        if None not in refusals:
+            raise InputError(f"Slurm refused the job: {refusals[0]}")
 
     async def _submitted(self) -> None:
         await self.cluster
@@ -72,6 +102,7 @@ def allocations(slurm: Slurm, budget: Budget, folder: Path) -> Iterator[Allocati
         try:
             with dask.config.set(NO_DASHBOARD):
                 cluster = SLURMCluster(
+                    job_cls=_Job,  # type: ignore[arg-type]  # Its annotation is wrong.
                     job_name="schema-fast",
                     queue=slurm.partition,
                     account=slurm.account,
@@ -83,8 +114,7 @@ def allocations(slurm: Slurm, budget: Budget, folder: Path) -> Iterator[Allocati
                     processes=1,
                     cores=slurm.cores // budget.job_cores,
                     nanny=False,
-                    python=shlex.quote(sys.executable),
-                    worker_extra_args=["--no-dashboard", "--dashboard-address", UNUSED_HTTP],
+                    python=f"exec {shlex.quote(sys.executable)}",
                     job_extra_directives=[f'-o "{logs}/%j.log"', *slurm.directives],
                     job_script_prologue=list(slurm.prologue),
                     security=True,
@@ -95,6 +125,4 @@ def allocations(slurm: Slurm, budget: Budget, folder: Path) -> Iterator[Allocati
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"cannot listen at {slurm.host or slurm.interface}: {error}") from None
         stack.callback(cluster.close)
-        made = Allocations(cluster, slurm.jobs, logs)
-        made.submit()
-        yield made
+        yield Allocations(cluster, slurm.jobs, logs)
