@@ -10,15 +10,6 @@ using namespace sf;
 
 namespace {
 
-sf_grid grid_from(std::string_view grid) {
-  if (grid.size() != SF_CELLS) throw py::value_error("a grid is 4,096 bytes");
-  return reinterpret_cast<sf_grid>(grid.data());
-}
-
-std::string_view text_in(const py::buffer_info& buffer) {
-  return {static_cast<const char*>(buffer.ptr), static_cast<size_t>(buffer.size)};
-}
-
 py::tuple as_tuple(const RecordedStep& step, const Cells& grid) {
   return py::make_tuple(step.action, as_bytes(grid.data()), step.level, step.flags);
 }
@@ -38,7 +29,9 @@ void bind_runtime(py::module_& module) {
 }
 
 void bind_results(py::module_& module) {
-  py::class_<Position>(module, "Position");
+  py::class_<Position>(module, "Position").def_property_readonly("grid", [](const Position& self) {
+    return as_bytes(self.grid.data());
+  });
   py::class_<Predicted>(module, "Predicted")
       .def_property_readonly("grid",
                              [](const Predicted& self) -> py::object {
@@ -52,6 +45,8 @@ void bind_results(py::module_& module) {
       .def_readonly("predicted", &Detail::predicted)
       .def_property_readonly("step", [](const Detail& self) { return as_tuple(self.step, self.grid); });
   py::class_<Tally>(module, "Tally")
+      .def(py::init())
+      .def("take", &Tally::take)
       .def_readonly("native_steps", &Tally::native_steps)
       .def_readonly("fallbacks", &Tally::fallbacks)
       .def_readonly("reasons", &Tally::reasons)
@@ -120,9 +115,12 @@ PYBIND11_MODULE(_core, module) {
            [](ModelKernel& self, const Position& start, const std::vector<sf_action>& actions) {
              return with_kernel(self, [&] { return simulate(self.interface(), start, actions); });
            })
+      .def("take_portrait", &ModelKernel::take_portrait)
       .def("start_branching", &ModelKernel::start_branching)
       .def("undo_writes", &ModelKernel::undo_writes)
       .def("written_global", &ModelKernel::written_global);
 
   bind_search(module);
+  bind_fit(module);
+  bind_experiment(module);
 }

@@ -46,6 +46,17 @@ auto with_kernel(ModelKernel& kernel, Job job) {
   }
 }
 
+inline std::string_view text_in(const py::buffer_info& buffer) {
+  return {static_cast<const char*>(buffer.ptr), static_cast<size_t>(buffer.size)};
+}
+
+inline sf_grid grid_from(std::string_view grid) {
+  if (grid.size() != SF_CELLS) throw py::value_error("a grid is 4,096 bytes");
+  return reinterpret_cast<sf_grid>(grid.data());
+}
+
 void bind_search(py::module_& module);
+void bind_fit(py::module_& module);
+void bind_experiment(py::module_& module);
 
 }  // namespace sf

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from schema_fast.api import backtest as backtest
     from schema_fast.api import backtest_many as backtest_many
     from schema_fast.api import compile_model as compile_model
+    from schema_fast.api import experiment as experiment
+    from schema_fast.api import fit as fit
     from schema_fast.api import search as search
     from schema_fast.api import simulate as simulate
     from schema_fast.core.actions import Action as Action
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from schema_fast.core.errors import InputError as InputError
     from schema_fast.core.errors import ModelError as ModelError
     from schema_fast.core.events import read_trace as read_trace
+    from schema_fast.engine.hypotheses.experiment import ExperimentOptions as ExperimentOptions
+    from schema_fast.engine.hypotheses.messages import FitOptions as FitOptions
     from schema_fast.engine.model import WorldModel as WorldModel
     from schema_fast.engine.results import SearchOptions as SearchOptions
     from schema_fast.harness.certificate import certify as certify
@@ -31,6 +35,8 @@ if TYPE_CHECKING:
 # Imported on first use, so that a worker or a builder starts without the host's modules.
 _HOMES = {
     "Action": "core.actions",
+    "ExperimentOptions": "engine.hypotheses.experiment",
+    "FitOptions": "engine.hypotheses.messages",
     "InputError": "core.errors",
     "ModelError": "core.errors",
     "Profile": "harness.profile",
@@ -44,6 +50,8 @@ _HOMES = {
     "improve": "lab.improve.loop",
     "list_runs": "lab.runs",
     "load_profile": "harness.profile",
+    "experiment": "api",
+    "fit": "api",
     "no_sandbox": "core.confinement.policy",
     "parse_actions": "core.actions",
     "play": "agents.play",

@@ -1,6 +1,7 @@
 """One call for each job. To run several jobs on one model, keep a WorldModel open."""
 
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from schema_fast.core.actions import RESET, Action
@@ -8,11 +9,16 @@ from schema_fast.core.confinement import policy
 from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_packed, read_trace
 from schema_fast.core.log_files import logs_at
+from schema_fast.core.packed import pack
 from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
 from schema_fast.engine.bulk import backtest_all
 from schema_fast.engine.guesses import dry_run
-from schema_fast.engine.model import WorldModel, check_engine, read_model
+from schema_fast.engine.hypotheses.examiner import Examiner
+from schema_fast.engine.hypotheses.experiment import Experiment, ExperimentOptions, design_experiment
+from schema_fast.engine.hypotheses.fitter import fitted_choices
+from schema_fast.engine.hypotheses.messages import Fit, FitOptions, RunFit, Subject
+from schema_fast.engine.model import WorldModel, read_model
 from schema_fast.engine.results import (
     Backtest,
     Compilation,
@@ -21,6 +27,7 @@ from schema_fast.engine.results import (
     Search,
     SearchOptions,
     Simulation,
+    check_engine,
 )
 from schema_fast.engine.search.driver import Watcher
 
@@ -66,7 +73,9 @@ def search(
     report.guesses = []
     if report.plan and report.plan != [Action(RESET)]:
         try:
-            report.guesses = dry_run(loaded.source, loaded.name, start, report.plan, options.level).guesses
+            report.guesses = dry_run(
+                loaded.source, loaded.name, start, report.plan, loaded.choices, options.level
+            ).guesses
         except InputError as error:
             report.guesses = None
             report.notices.append(f"the plan was not checked for untested rules: {error}")
@@ -78,7 +87,41 @@ def simulate(
 ) -> Simulation:
     """From where the trace ends, or from the entry of `level`. The plan may open with a RESET."""
     start = trace if isinstance(trace, Trace) else read_trace(trace)
-    return dry_run(read_model(Path(model)), str(model), start, actions, level)
+    source, name = read_model(Path(model)), str(model)
+    return dry_run(source, name, start, actions, fitted_choices(source, name, start), level)
+
+
+def fit(
+    model: Path | str,
+    trace: Trace | Path | str,
+    options: FitOptions = FitOptions(),
+    *,
+    engine: EngineChoice = "auto",
+) -> Fit:
+    subject = _subject(Path(model))
+    records = pack(trace) if isinstance(trace, Trace) else bytes(read_packed(Path(trace)).records)
+    with closing(Examiner(engine)) as examiner:
+        return examiner.fit(
+            RunFit(subject=subject, trace=records, options=options, wants_nearest=True)
+        ).report
+
+
+def experiment(
+    models: Iterable[Path | str] | Path | str,
+    trace: Trace | Path | str,
+    options: ExperimentOptions = ExperimentOptions(),
+    *,
+    engine: EngineChoice = "auto",
+) -> Experiment:
+    """The rivals are the models, each under every assignment of its unknowns that the trace allows."""
+    paths = dict.fromkeys(map(Path, [models] if isinstance(models, str | Path) else models))
+    history = trace if isinstance(trace, Trace) else read_trace(trace)
+    with closing(Examiner(engine)) as examiner:
+        return design_experiment(examiner, list(map(_subject, paths)), history, options)
+
+
+def _subject(path: Path) -> Subject:
+    return Subject(read_model(path), str(path).encode(errors="replace").decode())
 
 
 def compile_model(model: Path | str) -> Compilation:

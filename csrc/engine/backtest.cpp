@@ -43,9 +43,7 @@ class Replay {
   }
 
   bool holds(const RecordedStep& step) const {
-    bool same_outcome =
-        clears(prediction_.flags) == clears(step.flags) && !((prediction_.flags ^ step.flags) & SF_DEAD);
-    return is_valid() && same_outcome && (step.flags || !difference_.rows);
+    return is_valid() && has_outcome(prediction_, step) && (step.flags || !difference_.rows);
   }
 
   Predicted predicted() const {
@@ -95,6 +93,10 @@ class Replay {
 };
 
 }  // namespace
+
+bool has_outcome(const sf_prediction& prediction, const RecordedStep& step) {
+  return clears(prediction.flags) == clears(step.flags) && !((prediction.flags ^ step.flags) & SF_DEAD);
+}
 
 Backtest backtest(const sf_kernel& kernel, std::string_view trace, bool has_details) {
   Backtest result;

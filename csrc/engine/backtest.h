@@ -41,6 +41,8 @@ struct Backtest {
   bool stopped_early = false;
 };
 
+bool has_outcome(const sf_prediction& prediction, const RecordedStep& step);
+
 Backtest backtest(const sf_kernel& kernel, std::string_view trace, bool has_details);
 
 // Where the trace ends, with the state that a backtest would have there.

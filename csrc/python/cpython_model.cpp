@@ -1,5 +1,7 @@
 #include "cpython_model.h"
 
+#include <pybind11/stl.h>
+
 namespace sf {
 namespace {
 
@@ -48,6 +50,8 @@ sf_status CPythonModel::answer(const Request& request, Answer& answer) {
     for (size_t y = 0; y < SF_SIDE; ++y) answer.prediction->rows[y] = cells + y * SF_SIDE;
     answer.prediction->flags = parts[1].cast<uint32_t>();
     answer.set_state(bridge_.store_state(parts[2]));
+    if (parts.size() > 3)
+      answer.notes.ignored = answer.ignored.cover(parts[3].cast<std::vector<std::array<int64_t, 4>>>());
   } else if (request.entry != Entry::SearchActions) {
     answer.holds = result.cast<bool>();
   } else {

@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "runtime/numbers.h"
+#include "runtime/reading.h"
 #include "runtime/runtime.h"
 
 namespace sf {
@@ -47,6 +48,10 @@ SF_INLINE sf_status NativeModel::run(const Request& request, Answer& answer) {
   switch (request.entry) {
     case Entry::Step:
       answer.set_state(freeze_state(read_prediction(result, state, *answer.prediction)));
+      if (SF_UNLIKELY(reading)) {
+        reading->check_copies();
+        if (reading->heeds_ignore) answer.notes.ignored = answer.ignored.read(result);
+      }
       break;
     case Entry::SearchActions: answer.moves = answer.move_list.read(result); break;
     case Entry::SearchKey: answer.key = hash_data(freeze_state(result)); break;
@@ -61,6 +66,7 @@ NativeAnswer NativeModel::answer(const Request& request, Answer& answer) {
   heap.begin_transition();
   heap.memo.begin_call(request.grid, request.is_exploring);
   answer.notes = {};
+  if (SF_UNLIKELY(reading)) reading->begin_call();
   if (is_measuring_) heap.gauges.start();
   try {
     NativeAnswer result{SF_RAISED, false, 0, nullptr};

@@ -26,6 +26,7 @@ struct Answer {
   sf_prediction* prediction = nullptr;
   StatePacker packer;
   MoveList move_list;
+  IgnoredCells ignored;
   sf_moves moves{};
   bool holds = false;
   uint64_t key = 0;

@@ -76,6 +76,38 @@ Value read_prediction(Value result, Value state, sf_prediction& prediction) {
   return parts.size > 2 ? parts[2] : state;
 }
 
+const uint64_t* IgnoredCells::read(Value result) {
+  constexpr const char* kIrregular = "this info[\"ignore\"]";
+  Items parts = result.is(Kind::Tuple) ? tuple_items(result) : Items{};
+  if (parts.size < 2 || kind_of(parts[1]) != Kind::Dict) return nullptr;
+  Value given = lookup(parts[1].as<Dict>(), literal("ignore"));
+  if (!given || given == None) return nullptr;
+  auto items_in = [&](Value value) {
+    if (!is_list(kind_of(value)) && !is_tuple(kind_of(value))) decline(kIrregular);
+    return items_of(value);
+  };
+  std::vector<std::array<int64_t, 4>> rectangles;
+  for (Value rectangle : items_in(given)) {
+    Items numbers = items_in(rectangle);
+    if (numbers.size != 4 || rectangles.size() == SF_CELLS) decline(kIrregular);
+    std::ranges::transform(numbers, rectangles.emplace_back().begin(), [&](Value number) {
+      if (!(number = plain_number(number)).is_int()) decline(kIrregular);
+      return number.integer();
+    });
+  }
+  return cover(rectangles);
+}
+
+const uint64_t* IgnoredCells::cover(const std::vector<std::array<int64_t, 4>>& rectangles) {
+  auto before = [](int64_t x) { return x <= 0 ? 0 : x >= SF_SIDE ? UINT64_MAX : (uint64_t{1} << x) - 1; };
+  rows_ = {};
+  for (auto [x, y, width, height] : rectangles) {
+    for (int64_t row = std::max<int64_t>(y, 0); row < std::min<int64_t>(y + height, SF_SIDE); ++row)
+      rows_[row] |= before(x + width) & ~before(x);
+  }
+  return rows_.data();
+}
+
 // An action is 3, (3,), (3, None, None) or (6, x, y), in a tuple or a list.
 bool MoveList::add_action(Value action) {
   Kind kind = kind_of(action);

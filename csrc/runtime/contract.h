@@ -1,6 +1,7 @@
 // Reads what a model's functions return. Anything irregular is declined, for CPython to judge.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "kernel.h"
@@ -11,6 +12,17 @@ namespace sf {
 // Fills in the rows and the flags, and returns the next state. `state` is the live one that the model was
 // given.
 Value read_prediction(Value result, Value state, sf_prediction& prediction);
+
+// The cells that a step does not vouch for, as sf_notes has them.
+class IgnoredCells {
+ public:
+  // Null if the result lists none.
+  const uint64_t* read(Value result);
+  const uint64_t* cover(const std::vector<std::array<int64_t, 4>>& rectangles);
+
+ private:
+  std::array<uint64_t, SF_SIDE> rows_;
+};
 
 class MoveList {
  public:

@@ -21,7 +21,8 @@ struct Gauges {
              static_cast<uint32_t>(registers[0]),
              parts_read,
              parts_failed,
-             0};
+             0,
+             nullptr};
   }
 
   static constexpr int64_t kNever = int64_t{1} << 60;

@@ -38,6 +38,9 @@ def play_by_search(run: Run) -> str:
         if search.dead_end:
             # As a probe, since what went wrong may not show in the grid.
             commit([Action(RESET)], "the level cannot be cleared from here", probe=True)
-        elif miss := commit(search.plan, "a search says that this clears the level").counterexample:
+            continue
+        miss = commit(search.plan, "a search says that this clears the level").counterexample
+        # Another assignment of the model's unknowns may have taken over.
+        if miss and not theory.certified:
             return f"the model is refuted at {miss}"
     return gate.closed

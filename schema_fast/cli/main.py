@@ -19,6 +19,8 @@ _COMMANDS = (
     "search",
     "simulate",
     "certify",
+    "fit",
+    "experiment",
     "compile",
     "doctor",
     "improve",

@@ -63,6 +63,18 @@ def _product_digest() -> bytes:
     return digest.digest()
 
 
+def _place_of(source: str, compiler: list[str]) -> Kernel:
+    key = hashlib.sha256(_product_digest() + toolchain.identity(compiler).encode() + source.encode())
+    return Kernel(cache_folder() / "kernels" / key.hexdigest()[:32])
+
+
+def is_built(source: str) -> bool:
+    try:
+        return _place_of(source, toolchain.find_compiler()).is_whole()
+    except (BuildError, OSError):
+        return False
+
+
 class Build:
     """A kernel on its way: taken from the cache, or built in the background by a builder process."""
 
@@ -85,6 +97,15 @@ class Build:
         """Raises BuildError."""
         return self._result.result()
 
+    def usable(self) -> Kernel:
+        """Raises BuildError too if every step would be left to CPython."""
+        kernel = self.wait()
+        if obstacle := kernel.manifest().blocked_by:
+            raise BuildError(
+                f"every step meets line {obstacle.line}, and the compiler does not handle {obstacle.what}"
+            )
+        return kernel
+
     def finish(self) -> None:
         """Waits, and leaves a failure for `wait` to raise."""
         self._result.exception()
@@ -96,8 +117,7 @@ class Build:
 
     def _start(self, source: str) -> None:
         compiler = toolchain.find_compiler()
-        key = hashlib.sha256(_product_digest() + toolchain.identity(compiler).encode() + source.encode())
-        kernel = Kernel(cache_folder() / "kernels" / key.hexdigest()[:32])
+        kernel = _place_of(source, compiler)
         if kernel.is_whole():
             self._result.set_result(kernel)
             return

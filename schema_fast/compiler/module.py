@@ -10,7 +10,7 @@ from schema_fast.compiler.manifest import MODEL, Place
 from schema_fast.compiler.scopes import FunctionNode, Scope, Scopes
 
 GIVEN_MODULES = {"np": "numpy", "numpy": "numpy"}
-GIVEN_VALUES = ("ENTRY_GRID", "CURRENT_LEVEL", "__name__")
+GIVEN_VALUES = ("ENTRY_GRID", "CURRENT_LEVEL", "unknown", "__name__")
 
 _FOLDED_OPERATORS: dict[type[ast.AST], Callable[..., int]] = {
     ast.Add: operator.add,

@@ -14,9 +14,11 @@ from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, Grid, grid_from_rows
 from schema_fast.core.packed import FLAG_BITS
 from schema_fast.engine import limits
+from schema_fast.engine.unknowns import Unknowns
 
 MODULE_NAME = "world_model"
 _LONGEST_MESSAGE = 400
+_UNFITTED = Unknowns({})
 _READERS: dict[str, Callable[[Any], Any]] = {
     "search_actions": list,
     "search_key": lambda key: key,
@@ -65,14 +67,14 @@ class Model:
 
     Failure = Failure
 
-    def __init__(self, code: CodeType) -> None:
+    def __init__(self, code: CodeType, unknowns: Unknowns = _UNFITTED) -> None:
         self.code = code
         # Dataclasses look their module up by name.
         module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
         self.names: dict[str, Any] = vars(module)
-        self.names.update(np=np, numpy=np, ENTRY_GRID=None, CURRENT_LEVEL=None)
+        self.names.update(np=np, numpy=np, ENTRY_GRID=None, CURRENT_LEVEL=None, unknown=unknowns)
         try:
-            self._attempt(lambda: exec(code, self.names), limits.LOAD_SECONDS)
+            self._attempt(self._run_top_level, limits.LOAD_SECONDS)
         except Failure as failure:
             raise ModelError(f"the model failed to load: {failure}") from None
         self.stepper = stepper = "predict" if "predict" in self.names else "step"
@@ -112,6 +114,9 @@ class Model:
             return _READERS.get(name, bool)(result)
 
         return self._attempt(call, limits.STEP_SECONDS)
+
+    def _run_top_level(self) -> None:
+        exec(self.code, self.names)
 
     def _predict(self, state: Any, grid: Grid, action: tuple[int | None, ...]) -> Any:
         return self.names[self.stepper](*[state] * (self.stepper == "predict"), _rows(grid), *action)

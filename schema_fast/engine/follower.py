@@ -26,7 +26,7 @@ class Follower:
         history.steps += news.steps
         if request.source is not None:
             self.pursuit = None
-            self.pursuit = Pursuit(request.source, request.name, history)
+            self.pursuit = Pursuit(request.source, request.name, history, request.choices)
             if self._processes > 1 and is_self_contained(request.source):
                 return catch_up_in_relay(self.pursuit, history, self._processes)
         return self.pursuit.catch_up() if self.pursuit else Followed()

@@ -10,6 +10,7 @@ from schema_fast.core.trace import Trace
 from schema_fast.engine.connection import Connection
 from schema_fast.engine.launch import Launch
 from schema_fast.engine.results import Prediction
+from schema_fast.engine.unknowns import Choices
 
 FOLLOWER = "schema_fast.engine.follower"
 
@@ -32,6 +33,7 @@ class Follow(Struct, tag=True):
     news: Trace
     source: str | None
     name: str
+    choices: Choices = {}
 
 
 class Followed(Struct):
@@ -62,13 +64,13 @@ class Feed:
 
     def __init__(self, name: str) -> None:
         self._name, self._steps = name, 0
-        self._source: str | None = None
+        self._model: tuple[str | None, Choices] = None, {}
 
-    def update(self, trace: Trace, source: str | None, *, afresh: bool = False) -> Follow:
+    def update(self, trace: Trace, source: str | None, choices: Choices, *, afresh: bool = False) -> Follow:
         news = Trace(trace.grid, trace.level, trace.legal, trace.steps[self._steps :])
-        is_new = afresh or source != self._source
-        self._steps, self._source = len(trace.steps), source
-        return Follow(news, source if is_new else None, self._name)
+        is_new = afresh or (source, choices) != self._model
+        self._steps, self._model = len(trace.steps), (source, choices)
+        return Follow(news, source if is_new else None, self._name, choices)
 
 
 class RemoteFollower:
@@ -81,8 +83,10 @@ class RemoteFollower:
     def is_open(self) -> bool:
         return self._connection.is_open
 
-    def follow(self, trace: Trace, source: str, *, afresh: bool) -> Followed:
-        followed: Followed = self._connection.ask(self._feed.update(trace, source, afresh=afresh), Followed)
+    def follow(self, trace: Trace, source: str, choices: Choices, *, afresh: bool) -> Followed:
+        followed: Followed = self._connection.ask(
+            self._feed.update(trace, source, choices, afresh=afresh), Followed
+        )
         return followed
 
     def simulate(self, actions: Sequence[Action], level: int | None = None) -> list[Forecast]:

@@ -12,6 +12,7 @@ from schema_fast.engine.branches import Branches
 from schema_fast.engine.forecast import Forecast, RemoteFollower
 from schema_fast.engine.results import Guess, Prediction, Simulation
 from schema_fast.engine.search.request import checked_moves
+from schema_fast.engine.unknowns import Choices
 
 _MOST_BRANCHES = 6
 
@@ -31,6 +32,7 @@ def dry_run(
     name: str,
     trace: Trace,
     plan: Sequence[Action],
+    choices: Choices,
     level: int | None = None,
     workspace: Path | None = None,
 ) -> Simulation:
@@ -44,7 +46,9 @@ def dry_run(
         remedy = "" if start.steps[-1].outcome.win else f", or start with a RESET ({RESET})"
         raise InputError(f"the trace ends with {ending}: give a level{remedy}")
     with closing(RemoteFollower(workspace, name)) as follower:
-        follower.follow(trace.after_reset() if resets and level is None else trace, source, afresh=True)
+        follower.follow(
+            trace.after_reset() if resets and level is None else trace, source, choices, afresh=True
+        )
         forecasts = [Forecast(start.entry_grid) for _ in resets] + follower.simulate(moves, level)
     predictions = [Prediction(each.grid, each.outcome, each.error) for each in forecasts]
     return Simulation(predictions, guesses_in(resets + moves, forecasts, source))

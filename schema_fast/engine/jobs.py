@@ -24,13 +24,13 @@ from schema_fast.engine.results import (
     EngineName,
     Mismatch,
     Prediction,
-    Report,
     difference,
 )
 from schema_fast.engine.search.attempt import Links, Subject
 from schema_fast.engine.search.session import Session
+from schema_fast.engine.tallies import with_engine
+from schema_fast.engine.unknowns import Unknowns
 
-_MOST_NOTICES = 5
 _RESERVED_BY_A_THREAD = 300 << 20
 
 
@@ -56,7 +56,8 @@ class Jobs:
     def __init__(self, request: protocol.Load) -> None:
         self._source, self._name = request.source, request.name
         self._code = compile_model(request.source, request.name)
-        model = Model(self._code)
+        self._load = partial(Model, self._code, Unknowns(request.choices))
+        model = self._load()
         self._hooks = {name for name in ENTRY_POINTS if model.has_hook(name)}
         self._numba = NumbaModel(model) if is_numba(model) else None
         self._unused_model: Model | None = self._numba or model
@@ -100,7 +101,7 @@ class Jobs:
         if model := self._unused_model:
             self._unused_model = None
             return model
-        return self._numba.with_globals_of(Model(self._code)) if self._numba else Model(self._code)
+        return self._numba.with_globals_of(self._load()) if self._numba else self._load()
 
     def _link(self, engine: _Engine) -> Linker:
         model = self._fresh_model()
@@ -155,7 +156,7 @@ class Jobs:
             win_condition_mismatches=found.win_condition_mismatches,
             stopped_early=found.stopped_early,
         )
-        return self._with_engine(report, tally, engine)
+        return with_engine(report, tally, engine.name, self._name)
 
     def _search(self, request: protocol.RunSearch, engine: _Engine) -> protocol.SearchTurn:
         session, self._session = self._session, None
@@ -164,24 +165,9 @@ class Jobs:
             parts = engine.kernel.manifest.parts if engine.kernel else []
             links = Links(partial(self._link, engine), partial(self._link, _CPYTHON))
             session = Session(Subject(self._source, self._name, self._hooks, parts), links, request)
-        turn = session.turn(request, lambda report, tally: self._with_engine(report, tally, engine))
+        turn = session.turn(
+            request, lambda report, tally: with_engine(report, tally, engine.name, self._name)
+        )
         if not turn.report or turn.report.can_continue:
             self._session, self._session_engine = session, engine
         return turn
-
-    def _with_engine[R: Report](self, report: R, tally: _core.Tally, engine: _Engine) -> R:
-        if engine.name == "python":
-            return report
-        report.fallbacks = tally.fallbacks
-        report.engine = engine.name if tally.native_steps >= tally.fallbacks else "python"
-        if tally.refuted:
-            report.notices.append(
-                f"{self._name} runs in CPython, as {tally.refuted} is rebound where the compiler cannot see"
-            )
-        for (line, what), count in sorted(tally.reasons.items(), key=lambda reason: -reason[1])[
-            :_MOST_NOTICES
-        ]:
-            place = f"{self._name}, line {line}" if line else self._name
-            steps = "every step" if not count else "1 step" if count == 1 else f"{count} steps"
-            report.notices.append(f"{place}: {steps} ran in CPython, as the kernel does not handle {what}")
-        return report

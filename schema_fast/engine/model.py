@@ -2,20 +2,23 @@
 
 import threading
 import tokenize
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self
 
 from msgspec import structs
 
-from schema_fast.compiler.cache import Build, Kernel
+from schema_fast.compiler.cache import Build
 from schema_fast.compiler.toolchain import BuildError
 from schema_fast.core.actions import Action
-from schema_fast.core.errors import InputError, ModelError, check_choices
+from schema_fast.core.errors import InputError, ModelError
+from schema_fast.core.grid import SIDE
 from schema_fast.core.packed import PackedTrace, pack
 from schema_fast.core.trace import Trace
 from schema_fast.engine import launch, protocol
 from schema_fast.engine.connection import Connection
+from schema_fast.engine.hypotheses.fitter import Fitter
 from schema_fast.engine.results import (
     Backtest,
     Compilation,
@@ -24,12 +27,14 @@ from schema_fast.engine.results import (
     Report,
     Search,
     SearchOptions,
+    check_engine,
 )
 from schema_fast.engine.search.background import BackgroundSearch
 from schema_fast.engine.search.checkpoint import Checkpoint
 from schema_fast.engine.search.driver import Watcher, drive
 from schema_fast.engine.search.goals import naming_goals, source_with_goals
 from schema_fast.engine.search.request import checked_moves, search_job
+from schema_fast.engine.unknowns import Choices
 
 LONGEST_SOURCE = 1_000_000
 
@@ -50,24 +55,12 @@ def read_model(path: Path) -> str:
         raise InputError(f"cannot read the model {path}: it is not Python source in UTF-8") from None
 
 
-def check_engine(engine: str) -> None:
-    check_choices("engine", [engine], get_args(EngineChoice))
-
-
-def _usable_kernel(build: Build) -> Kernel:
-    kernel = build.wait()
-    if obstacle := kernel.manifest().blocked_by:
-        raise BuildError(
-            f"every step meets line {obstacle.line}, and the compiler does not handle {obstacle.what}"
-        )
-    return kernel
-
-
 class WorldModel:
     """Loads the model in a worker, and starts on its kernel. Use it in a `with` statement, or close it.
 
     Raises ModelError if the model cannot be loaded. `workspace` is the folder that its code runs in.
-    `build` is one that has already been started on this source.
+    `build` is one that has already been started on this source. Unless `choices` are given for its unknowns,
+    each job fits them to its trace.
     """
 
     def __init__(
@@ -78,6 +71,7 @@ class WorldModel:
         engine: EngineChoice = "auto",
         workspace: Path | None = None,
         build: Build | None = None,
+        choices: Choices | None = None,
     ) -> None:
         check_engine(engine)
         self.source, self.name = _within_limit(source, name), name.encode(errors="replace").decode()
@@ -87,9 +81,11 @@ class WorldModel:
         self._searching = threading.Lock()
         self._aimed: WorldModel | None = None
         """The model with the last search's goals compiled in."""
+        self.choices = choices or {}
+        self._fitter = Fitter(source, self.name, engine, workspace) if choices is None else None
         self._build = None if engine == "python" else build or Build(source)
         try:
-            self._connection()
+            self._load()
         except BaseException:
             self.close()
             raise
@@ -108,14 +104,24 @@ class WorldModel:
 
     def close(self) -> None:
         self._close_aimed()
+        if self._fitter:
+            self._fitter.close()
         if self._build:
             self._build.cancel()
         if self._worker:
             self._worker.close()
 
+    def choose(self, choices: Choices) -> None:
+        """Other candidates for its unknowns. The kernel stays the same, and no job fits them from now on."""
+        if self._fitter:
+            self._fitter.close()
+        self._fitter = None
+        self._use(choices)
+
     def backtest(self, trace: Trace | PackedTrace, *, wait: bool = True) -> Backtest:
         """With `wait` off, CPython answers while the kernel is still being built."""
         records = pack(trace) if isinstance(trace, Trace) else bytes(trace.records)
+        self._fit_to(records, heeds_ignore=False)
         notices = self._equip(job := protocol.RunBacktest(trace=records), wait=wait)
         report: Backtest = self._connection().ask(job, Backtest)
         if report.mismatches and not report.details:
@@ -124,6 +130,13 @@ class WorldModel:
 
     def backtest_files(self, files: list[str]) -> list[Backtest | str]:
         """For each file of the trace cache: a report without details, or the error of `backtest`."""
+        if self._fitter and self._fitter.has_unknowns:
+            if len(files) > 1:
+                return [answer for file in files for answer in self.backtest_files([file])]
+            try:
+                self._fit_to(Path(files[0]), heeds_ignore=False)
+            except ModelError as error:
+                return [str(error)]
         worker = self._connection()
         try:
             job = protocol.RunBacktests(files=[str(worker.lend(Path(file))) for file in files])
@@ -157,7 +170,9 @@ class WorldModel:
         if not self._searching.acquire(blocking=False):
             raise InputError("this model is in the middle of a search: use start_search for another")
         try:
-            return self._search_with_goals(search_job(trace, options), checkpoint, on_progress)
+            job = search_job(trace, options)
+            self._fit_to(trace)
+            return self._search_with_goals(job, checkpoint, on_progress)
         finally:
             self._searching.release()
 
@@ -166,16 +181,18 @@ class WorldModel:
     ) -> BackgroundSearch:
         """Searches in a worker of its own, so that this model stays free for other jobs."""
         source_with_goals(self.source, search_job(trace, options).options)
-        fixed = structs.replace(trace, steps=list(trace.steps))
+        self._fit_to(trace)
+        fixed, twin_of = structs.replace(trace, steps=list(trace.steps)), self._twins()
 
         def search(on_progress: Watcher) -> Search:
-            with self._twin(self.source) as twin:
+            with twin_of(self.source) as twin:
                 return twin.search(fixed, options, checkpoint=checkpoint, on_progress=on_progress)
 
         return BackgroundSearch(search)
 
     def simulate(self, trace: Trace, actions: Sequence[Action]) -> list[Prediction]:
         """CPython's predictions from where the trace ends, up to an error, a death or the level's end."""
+        self._fit_to(trace)
         request = protocol.RunSimulation(trace=pack(trace), actions=checked_moves(actions))
         predictions: list[Prediction] = self._connection().ask(request, list[Prediction])
         if not min(1, len(actions)) <= len(predictions) <= len(actions):
@@ -197,19 +214,48 @@ class WorldModel:
             cpp=kernel.cpp.read_text(encoding="utf-8"),
         )
 
+    def _load(self) -> None:
+        try:
+            self._connection()
+        except ModelError:
+            # Other candidates than the first may load.
+            if not (self._fitter and self._fitter.has_unknowns):
+                raise
+            self._fit_to(Trace(bytes(SIDE * SIDE)))
+            self._connection()
+
+    def _fit_to(self, trace: Trace | bytes | Path, *, heeds_ignore: bool = True) -> None:
+        if self._fitter:
+            self._use(self._fitter.choices_for(trace, heeds_ignore=heeds_ignore))
+
+    def _use(self, choices: Choices) -> None:
+        if choices != self.choices:
+            self.choices = choices
+            self._close_aimed()
+            if self._worker and self._worker.is_open:
+                self._send_source(self._worker)
+
+    def _send_source(self, worker: Connection) -> None:
+        try:
+            loaded = worker.ask(protocol.Load(self.source, self.name, self.choices), protocol.Loaded)
+        except ModelError:
+            worker.close()
+            raise
+        self._numba_seconds = loaded.numba_seconds
+
     def _connection(self) -> Connection:
         if not (self._worker and self._worker.is_open):
             self._worker = Connection(launch.worker(self._workspace), self.name)
-            self._numba_seconds = self._worker.ask(
-                protocol.Load(self.source, self.name), protocol.Loaded
-            ).numba_seconds
+            self._send_source(self._worker)
             if self._build and self._numba_seconds is not None:
                 self._build.cancel()
                 self._build = None
         return self._worker
 
-    def _twin(self, source: str) -> "WorldModel":
-        return WorldModel(source, self.name, engine=self._engine, workspace=self._workspace)
+    def _twins(self) -> Callable[[str], "WorldModel"]:
+        return partial(
+            WorldModel, name=self.name, engine=self._engine, workspace=self._workspace, choices=self.choices
+        )
 
     def _close_aimed(self) -> None:
         if aimed := self._aimed:
@@ -224,16 +270,23 @@ class WorldModel:
             return self._search(job, checkpoint, on_progress)
         if not (self._aimed and self._aimed.source == with_goals):
             self._close_aimed()
-            self._aimed = self._twin(with_goals)
+            self._aimed = self._twins()(with_goals)
         with naming_goals(self.source, self.name, job.options) as rename:
-            return rename(self._aimed._search(job, checkpoint, on_progress))
+            return self._with_assignment(rename(self._aimed._search(job, checkpoint, on_progress)))
 
     def _search(
         self, job: protocol.RunSearch, checkpoint: Path | str | None, watcher: Watcher | None
     ) -> Search:
-        file = Checkpoint(Path(checkpoint), self.source, job) if checkpoint is not None else None
+        file = (
+            Checkpoint(Path(checkpoint), self.source, self.choices, job) if checkpoint is not None else None
+        )
         notices = self._equip(job, wait=True)
         return self._accepted(drive(self._connection(), job, file, watcher), notices)
+
+    def _with_assignment[R: Report](self, report: R) -> R:
+        if self._fitter:
+            self._fitter.tell(report)
+        return report
 
     def _accepted[R: Report](self, report: R, notices: list[str]) -> R:
         if refusal := self._complete(report, notices):
@@ -245,7 +298,7 @@ class WorldModel:
         job.may_use_numba = self._engine != "python"
         if self._build and (wait or self._engine == "native" or self._build.is_ready()):
             try:
-                kernel = _usable_kernel(self._build)
+                kernel = self._build.usable()
                 job.kernel = str(self._connection().lend(kernel.folder))
             except (BuildError, OSError) as error:
                 if self._engine == "native":
@@ -255,7 +308,7 @@ class WorldModel:
 
     def _complete(self, report: Report, notices: list[str]) -> str | None:
         """Adds what only the host knows. Returns why the report will not do for the engine asked for."""
-        report.notices += notices
+        self._with_assignment(report).notices += notices
         report.compile_seconds = self._build.seconds if self._build else self._numba_seconds or 0.0
         if self._engine == "native" and report.engine == "python":
             return next(iter(report.notices), f"{self.name} left most of its steps to CPython")

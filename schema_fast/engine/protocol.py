@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from schema_fast.core.actions import Action
 from schema_fast.engine.results import Progress, Search, SearchOptions
+from schema_fast.engine.unknowns import Choices
 
 _LENGTH = struct.Struct("<I")
 LONGEST_REPLY = 256 << 20
@@ -20,6 +21,7 @@ class Nonsense(Exception):
 class Load(Struct, tag=True):
     source: str
     name: str
+    choices: Choices
 
 
 class Loaded(Struct):

@@ -1,6 +1,5 @@
 """One run of a model in CPython, which goes through a growing history and can look ahead of it."""
 
-import operator
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -10,44 +9,20 @@ from msgspec import structs
 
 from schema_fast.core.actions import RESET, Action
 from schema_fast.core.errors import ModelError
-from schema_fast.core.grid import SIDE, Grid
+from schema_fast.core.grid import Grid
 from schema_fast.core.packed import OUTCOMES
 from schema_fast.core.trace import Outcome, Step, Trace
 from schema_fast.engine.copying import deep_copy
 from schema_fast.engine.coverage import Coverage
-from schema_fast.engine.cpython import Failure, Model
-from schema_fast.engine.forecast import Followed, Forecast, Rectangle
+from schema_fast.engine.cpython import Failure
+from schema_fast.engine.forecast import Followed, Forecast
+from schema_fast.engine.ignoring import IgnoringModel
 from schema_fast.engine.numba_model import NumbaModel, is_numba
 from schema_fast.engine.portrait import portray
 from schema_fast.engine.results import is_right
+from schema_fast.engine.unknowns import Choices, Unknowns
 
 _MOST_TIME_OUTS = 3
-_MOST_RECTANGLES = SIDE * SIDE
-
-
-def _rectangles(given: Any) -> tuple[Rectangle, ...] | None:
-    try:
-        if len(given) > _MOST_RECTANGLES:
-            return None
-        rectangles = []
-        for x, y, width, height in (map(operator.index, rectangle) for rectangle in given):
-            left, top = min(max(x, 0), SIDE), min(max(y, 0), SIDE)
-            right, bottom = min(max(x + width, left), SIDE), min(max(y + height, top), SIDE)
-            rectangles.append((left, top, right - left, bottom - top))
-    except (TypeError, ValueError):
-        return None
-    return tuple(rectangles)
-
-
-class _IgnoringModel(Model):
-    ignore: tuple[Rectangle, ...] | None = ()
-    """Of the last step."""
-
-    def _read_prediction(self, name: str, result: Any, state: Any) -> Any:
-        info = result[1] if isinstance(result, tuple) and len(result) > 1 else None
-        given = info.get("ignore") if isinstance(info, dict) else None
-        self.ignore = () if given is None else _rectangles(given)
-        return super()._read_prediction(name, result, state)
 
 
 class _Move(NamedTuple):
@@ -63,7 +38,8 @@ class Pursuit:
 
     _has_written: bool
 
-    def __init__(self, source: str, name: str, history: Trace) -> None:
+    def __init__(self, source: str, name: str, history: Trace, choices: Choices) -> None:
+        self._unknowns = Unknowns(choices)
         self.coverage, self._history = Coverage(source, name), history
         self.restart()
 
@@ -148,7 +124,7 @@ class Pursuit:
 
     def restart(self) -> None:
         self.coverage.rewind()
-        model = _IgnoringModel(self.coverage.code)
+        model = IgnoringModel(self.coverage.code, self._unknowns)
         self.coverage.vouch_for(self.coverage.untried())
         self.model = NumbaModel(model) if is_numba(model) else model
         points = [point and point[0] for point in model.entry_points]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct, field
 
 from schema_fast.compiler.manifest import Obstacle
 from schema_fast.core.actions import Action
+from schema_fast.core.errors import check_choices
 from schema_fast.core.grid import SIDE, Grid, differing_cells, is_grid
 from schema_fast.core.trace import Outcome, Step
 
@@ -32,6 +33,10 @@ Technique = Literal[
 ]
 Way = Literal["true", "false", "called", "entered", "finished", "caught", "matched", "unmatched"]
 SearchOutcome = Literal["found", "exhausted", "depth", "time", "memory", "incomplete"]
+
+
+def check_engine(engine: str) -> None:
+    check_choices("engine", [engine], get_args(EngineChoice))
 
 
 class Prediction(Struct, frozen=True):
@@ -117,7 +122,7 @@ class Simulation(Struct, frozen=True):
 
 
 class Report(Struct, kw_only=True):
-    """`notices` tell the user what ran in CPython, and why."""
+    """`notices` tell the user what ran in CPython, and why. `assignment` is of any unknowns, as fitted."""
 
     engine: EngineName = "python"
     fallbacks: int = 0
@@ -125,6 +130,7 @@ class Report(Struct, kw_only=True):
     seconds: float = 0.0
     compile_seconds: float = 0.0
     notices: list[str] = field(default_factory=list)
+    assignment: dict[str, Any] | None = None
 
 
 class Backtest(Report, kw_only=True):

@@ -20,6 +20,7 @@ from schema_fast.core.trace import Outcome, Trace
 from schema_fast.engine.audit.findings import AUDITOR, Audit, Findings, SpecialCase, StoredFrames
 from schema_fast.engine.connection import Connection
 from schema_fast.engine.guesses import branches_of
+from schema_fast.engine.hypotheses.fitter import fitted_choices
 from schema_fast.engine.launch import Launch
 from schema_fast.engine.model import read_model
 from schema_fast.engine.results import Branch
@@ -91,7 +92,8 @@ def certify(model: Path | str, trace: Trace | Path | str, *, written_at: int | N
         )
     folder = path.resolve().parent
     with _copy_of(folder if folder.name == WORKSPACE_NAME else None) as workspace:
-        return _examine(source, str(model), trace, written_at, workspace)
+        choices = fitted_choices(source, str(model), trace, workspace)
+        return _examine(Audit(source, str(model), trace, choices), written_at, workspace)
 
 
 def certify_run(run: "Run") -> Certificate:
@@ -100,7 +102,9 @@ def certify_run(run: "Run") -> Certificate:
     authorship = Authorship(source := run.theory.source())
     read_packed(run.folder, authorship.see)
     with _copy_of(run.workspace.folder) as workspace:
-        return _examine(source, MODEL_NAME, run.trace, authorship.written_at, workspace)
+        return _examine(
+            Audit(source, MODEL_NAME, run.trace, run.theory.choices()), authorship.written_at, workspace
+        )
 
 
 @contextmanager
@@ -117,11 +121,10 @@ def _copy_of(workspace: Path | None) -> Iterator[Path | None]:
         yield Path(copy)
 
 
-def _examine(
-    source: str, name: str, trace: Trace, written_at: int | None, workspace: Path | None
-) -> Certificate:
-    with closing(Connection(Launch(AUDITOR, workspace), name)) as auditor:
-        found: Findings = auditor.ask(Audit(source, name, trace), Findings)
+def _examine(audit: Audit, written_at: int | None, workspace: Path | None) -> Certificate:
+    source, trace = audit.source, audit.trace
+    with closing(Connection(Launch(AUDITOR, workspace), audit.name)) as auditor:
+        found: Findings = auditor.ask(audit, Findings)
         if not all(0 <= index < len(trace.steps) for index in (*found.followed.mismatches, *found.ignored)):
             raise auditor.disown("it tells of steps that the trace does not have")
     review = Review("", {}, None)

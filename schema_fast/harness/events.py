@@ -136,6 +136,11 @@ class ModelInstalled(Event, tag="model_installed"):
     version: str
 
 
+class ModelFitted(Event, tag="model_fitted"):
+    assignment: dict[str, Any]
+    survivors: int | float
+
+
 class BacktestFinished(Event, tag="backtest_finished"):
     engine: EngineName
     transitions: int

@@ -267,11 +267,11 @@ class Gate:
 
     def _review(self) -> Review:
         try:
-            return self._theory.review()
+            return self._theory.review_as_fitted()
         except WorkerKilled:
             # That refutes nothing, so another worker is asked.
             self._theory.doubt()
-            return self._theory.review()
+            return self._theory.review_as_fitted()
 
     def was_no_op(self) -> bool:
         """What the model ignores is not a change."""

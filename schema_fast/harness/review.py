@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -142,6 +143,9 @@ class Review:
     win_condition_mismatches: list[int] = field(default_factory=list)
     stopped_early: bool = False
     last: Forecast | None = None
+    assignment: dict[str, Any] = field(default_factory=dict)
+    refitted: dict[str, Any] = field(default_factory=dict)
+    """The part of the `assignment` that has changed since the last action."""
     _changes: int = 0
     """Cells that changed, summed over the steps within a level, apart from an ignored step bar's."""
     _hidden: dict[int, int] = field(default_factory=dict)

@@ -41,7 +41,7 @@ class Session:
             source = self._theory.source()
         except Refusal:
             source = ""
-        self._ask(self._feed.update(self._trace, source), None)
+        self._ask(self._feed.update(self._trace, source, self._theory.choices()), None)
         deadline = time.monotonic() + seconds
         turn = self._ask(Execute(code, seconds), deadline)
         while not isinstance(turn, Finished):

@@ -1,6 +1,7 @@
 """A run's world model, and whether the history vouches for it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,9 +13,12 @@ from schema_fast.core.files import write_whole
 from schema_fast.core.trace import Trace
 from schema_fast.engine.containment import is_self_contained
 from schema_fast.engine.forecast import Forecast, RemoteFollower
+from schema_fast.engine.hypotheses.messages import Fit, FitOptions
 from schema_fast.engine.model import WorldModel
 from schema_fast.engine.results import Report, Search, SearchOptions
 from schema_fast.engine.search.background import BackgroundSearch
+from schema_fast.engine.unknowns import Choices, declares_unknowns
+from schema_fast.harness.calibration import Calibration
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.events import (
     BacktestFinished,
@@ -64,6 +68,9 @@ class Theory:
         """Of the workspace's files, when a model that may read them was last run."""
         self._model_is_stale = False
         self.waived = dict(log.past.waived)
+        self._calibration = Calibration(workspace.folder, trace, self.waived, log, profile)
+        self.examiner = self._calibration.examiner
+        self._followed: Choices = {}
         self.search_engine = log.past.engine
         self.keep_present_version()
 
@@ -92,7 +99,14 @@ class Theory:
         self._close_model()
         self._model = model
 
-    def review(self) -> Review:
+    def review(self, *, insists: bool = False) -> Review:
+        """Fits any unknowns again if their assignment has been refuted. Raises InputError."""
+        self._calibration.mend(self.review_as_fitted(), insists=insists)
+        review = self.review_as_fitted()
+        review.assignment, review.refitted = self._calibration.assignment, self._calibration.news
+        return review
+
+    def review_as_fitted(self) -> Review:
         """Runs the model on whatever steps it has not seen. Raises InputError if there is no model to run."""
         source = self.source()
         if _may_read_files(source) and self._workspace.stamps() != self._stamps:
@@ -101,7 +115,10 @@ class Theory:
             if self._follower:
                 self._follower.close()
             self._follower = None
-        is_new = source != self._source
+            self.examiner.close()
+        if source != self._source:
+            self._calibration.start(source)
+        is_new = (source, self._calibration.choices) != (self._source, self._followed)
         if not is_new and self._failure is not None:
             raise ModelError(self._failure)
         if is_new or not self._review or self._review.steps < len(self._trace.steps):
@@ -112,13 +129,27 @@ class Theory:
         """A review for the record."""
         self._require_backtests()
         self.doubt()
-        review = self.review()
+        review = self.review(insists=True)
         self._log.append(
             BacktestFinished(
                 "python", review.transitions, review.mismatches, len(review.ignored), review.excused
             )
         )
         return review
+
+    def fit(self, options: FitOptions) -> Fit:
+        self._require_backtests()
+        with suppress(ModelError):
+            self.review_as_fitted()
+        return self._calibration.fit(options, wants_nearest=True).report
+
+    def choices(self) -> Choices:
+        """For the unknowns of the model's present text."""
+        with suppress(InputError):
+            if declares_unknowns(self.source()):
+                self.review()
+                return self._calibration.choices
+        return {}
 
     def doubt(self) -> None:
         """The next review starts afresh, if the model may depend on more than its text, such as a file."""
@@ -176,7 +207,7 @@ class Theory:
 
     def model(self) -> WorldModel:
         """The present text in a worker, with its kernel. A long job there holds up no review."""
-        source = self.source()
+        source, choices = self.source(), self.choices()
         if self._model_is_stale:
             self._saved_searches(keep=0)
             if self._model:
@@ -185,8 +216,14 @@ class Theory:
         if not (self._model and self._model.source == source):
             build, self._build = self._start_build(source), None
             self._model = WorldModel(
-                source, MODEL_NAME, engine=self._engine, workspace=self._workspace.folder, build=build
+                source,
+                MODEL_NAME,
+                engine=self._engine,
+                workspace=self._workspace.folder,
+                build=build,
+                choices=choices,
             )
+        self._model.choose(choices)
         return self._model
 
     def source(self) -> str:
@@ -220,6 +257,7 @@ class Theory:
 
     def close(self) -> None:
         self._close_model()
+        self.examiner.close()
         if self._follower:
             self._follower.close()
 
@@ -247,9 +285,9 @@ class Theory:
         review = self._review
         if is_new or not review:
             review = Review(self.keep_present_version() or "", self.waived, review)
-        self._source = None
+        self._source, self._followed = None, self._calibration.choices
         try:
-            review.add(self._follower.follow(self._trace, source, afresh=is_new), self._trace)
+            review.add(self._follower.follow(self._trace, source, self._followed, afresh=is_new), self._trace)
         except ModelError as error:
             self._source, self._failure = source, str(error)
             raise

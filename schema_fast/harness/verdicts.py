@@ -6,6 +6,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.harness.changes import tell_apart
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.events import MismatchKind
+from schema_fast.harness.hypothesis_words import tell_assignment
 from schema_fast.harness.perception import contrast, counted, listed
 from schema_fast.harness.review import Miss, Review
 from schema_fast.harness.theory import Theory
@@ -26,7 +27,8 @@ def standing(theory: Theory) -> str:
     if not theory.backtests:
         return "The model is not backtested."
     if review.green:
-        return "The model is certified."
+        refit = f"Refitted to {tell_assignment(review.refitted)}. " * bool(review.refitted)
+        return f"{refit}The model is certified."
     verdict = f"The model is not certified: it fails at steps {listed(review.mismatches, 4)}."
     return " ".join([verdict, *_void_waivers(review)])
 
@@ -34,6 +36,9 @@ def standing(theory: Theory) -> str:
 def backtest_report(review: Review) -> str:
     failing = review.details
     lines = [_verdict(review, failing), *_since_last_version(review, failing)]
+    if review.assignment:
+        which = "the first assignment that fits" if review.green else "a near miss, as no assignment fits"
+        lines.append(f"That is with {which}: {tell_assignment(review.assignment)}.")
     if review.stopped_early:
         lines.append("The model timed out too often, so the later steps were not checked.")
     if ignored := review.ignored:

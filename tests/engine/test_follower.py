@@ -41,7 +41,7 @@ def follow_in_pieces(follower, source, trace, longest):
     while count < len(trace.steps):
         count += chance.randint(1, longest)
         wrong += follower.follow(
-            structs.replace(trace, steps=trace.steps[:count]), source, afresh=False
+            structs.replace(trace, steps=trace.steps[:count]), source, {}, afresh=False
         ).mismatches
         coming = [step.action for step in trace.steps[count : count + 3] if step.action.id]
         for _ in range(chance.randrange(3)):
@@ -70,7 +70,7 @@ def test_a_dry_run_leaves_no_mark_on_a_global(start):
 def test_the_win_condition_is_reported_apart(start):
     source = dedent(IN_A_GLOBAL) + "def is_win_condition(grid): return grid[0][0] == 3"
     with start() as follower:
-        found = follower.follow(played((1, 1), (2, 3), (1, 4)), source, afresh=False)
+        found = follower.follow(played((1, 1), (2, 3), (1, 4)), source, {}, afresh=False)
     assert (found.mismatches, found.win_condition_mismatches) == ({}, [1])
 
 
@@ -92,7 +92,7 @@ def test_a_long_history_is_shared_out_only_where_that_changes_nothing(start, fir
         actions[index] = 2
     trace = played(*((action, 0) for action in actions))
     with start() as follower:
-        found = follower.follow(trace, source, afresh=False)
+        found = follower.follow(trace, source, {}, afresh=False)
         assert follower.simulate([Action(3)])[0].untried == ()
     assert list(found.mismatches) == oracle.mismatches(source, trace)
     assert found.transitions == sum(map(bool, actions))

@@ -2,6 +2,7 @@
 
 #include "ledger.h"
 #include "runtime/containers.h"
+#include "runtime/reading.h"
 
 namespace sf {
 namespace {
@@ -33,7 +34,7 @@ Value Memo::call(MemoSite& site, Body body, Items arguments) {
       hash_words(wanted.key.at, wanted.key.size, mix(reinterpret_cast<uint64_t>(&site), wanted.grid_number));
   const Entry* known = index_[hash >> (64 - kIndexBits)];
   if (!known || known->site != &site || known->grid_number != wanted.grid_number ||
-      !same_words(known->key, wanted.key)) {
+      !same_words(known->key, wanted.key) || (known->reads.size && !reading->gives_again(known->reads))) {
     return call_and_keep(site, body, arguments, wanted, hash);
   }
   ++hits_;
@@ -49,10 +50,12 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
   const char* watermark = context.top;
   int64_t started = cycles();
   uint64_t gauged = heap().gauges.uses;
+  Reading::Mark mark = reading ? reading->mark() : Reading::Mark{};
   Value result = body(arguments.at);
   int64_t finished = cycles();
   learn_cost(site, finished - started);
-  if (heap().gauges.uses != gauged) return account(site, -kAllowance), result;
+  if (heap().gauges.uses != gauged || (reading && reading->has_lent_since(mark)))
+    return account(site, -kAllowance), result;
   // To put an equal container in the place of another is a change too.
   bool is_pure = heap().written.empty() && fingerprint_.take(arguments) &&
                  same_words(entry.key, fingerprint_.words()) &&
@@ -60,8 +63,11 @@ Value Memo::call_and_keep(MemoSite& site, Body body, Items arguments, Entry entr
   if (!is_pure) return give_up(site), result;
   try {
     entry.result = Blueprint::of(result, watermark);
-    Value* key = static_cast<Value*>(allocate(entry.key.size * sizeof(Value)));
-    entry.key.at = std::ranges::copy(entry.key, key).out - entry.key.size;
+    if (reading) entry.reads = reading->reads_since(mark);
+    for (Items* words : {&entry.key, &entry.reads}) {
+      Value* kept = static_cast<Value*>(allocate(words->size * sizeof(Value)));
+      words->at = std::ranges::copy(*words, kept).out - words->size;
+    }
     index_[hash >> (64 - kIndexBits)] = new (allocate(sizeof(Entry))) Entry(entry);
   } catch (const Declined&) {
     if (!is_full_) account(site, -kAllowance);

@@ -100,6 +100,7 @@ class Memo {
     uint64_t grid_number;
     Items key;
     Blueprint result;
+    Items reads{};  // Of unknowns, in a fit.
   };
 
   Value call_and_keep(MemoSite& site, Body body, Items arguments, Entry entry, uint64_t hash);

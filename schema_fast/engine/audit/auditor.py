@@ -72,7 +72,7 @@ def _data_of(names: Mapping[str, Any]) -> dict[str, Any]:
 def audit(request: Audit) -> Findings:
     found = Findings(Followed(), set(), {}, [], [], [], [])
     with _files_read() as paths:
-        pursuit = Pursuit(request.source, request.name, request.trace)
+        pursuit = Pursuit(request.source, request.name, request.trace, request.choices)
         for end in range(1, len(request.trace.steps) + 1):
             found.followed.extend(latest := pursuit.catch_up(end))
             if latest.last and latest.last.ignore:
@@ -128,7 +128,7 @@ def _watched_pass(request: Audit, tree: ast.Module, watch: Watch) -> Trials:
     setattr(builtins, WATCH, watch)
     with _deep_recursion():
         source = ast.unparse(tree)
-    pursuit, states = Pursuit(source, request.name, request.trace), {}
+    pursuit, states = Pursuit(source, request.name, request.trace, request.choices), {}
     for lookup in watch.lookups:
         lookup.keys.clear()
         lookup.hits.clear()

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from schema_fast.core.trace import Trace
 from schema_fast.engine.forecast import Followed, Rectangle
+from schema_fast.engine.unknowns import Choices
 
 AUDITOR = "schema_fast.engine.audit.auditor"
 
@@ -39,6 +40,7 @@ class Audit(Struct):
     source: str
     name: str
     trace: Trace
+    choices: Choices
 
 
 class Findings(Struct):

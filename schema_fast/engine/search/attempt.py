@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from schema_fast import _core
 from schema_fast.compiler.manifest import GOAL_HOOKS, Part
-from schema_fast.core.actions import CLICK, LAST_ACTION, RESET, Action
 from schema_fast.core.errors import InputError, ModelError
 from schema_fast.engine import protocol
 from schema_fast.engine.linker import Linker
 from schema_fast.engine.search.leaks import describe_leak
 from schema_fast.engine.search.replay import Start, replays_alike
-from schema_fast.engine.search.request import techniques_of
+from schema_fast.engine.search.request import offered_moves, techniques_of
 
 _SAMPLING_SECONDS = 0.02
 
@@ -55,10 +54,10 @@ class Attempt:
     ) -> None:
         self._subject, self._links, self._trace = subject, links, trace
         options = job.options
-        ids = [number for number in dict.fromkeys(job.legal) if RESET < number <= LAST_ACTION]
+        offered, offers_clicks = offered_moves(job.legal, options.actions)
         uses_hooks = "hooks" not in options.without
         asks_model = options.actions is None and "search_actions" in subject.hooks and uses_hooks
-        if not (ids or options.actions or asks_model):
+        if not (offered or offers_clicks or asks_model):
             raise InputError(
                 "the trace names no legal actions: give --actions, or define search_actions in the model"
             )
@@ -67,8 +66,8 @@ class Attempt:
         self.search = _core.Search(
             kernel=self.kernel,
             start=self._searched.position,
-            offered=options.actions or [Action(number) for number in ids if number != CLICK],
-            offers_clicks=not options.actions and CLICK in ids,
+            offered=offered,
+            offers_clicks=offers_clicks,
             asks_model=asks_model,
             subgoals=len(options.subgoals),
             has_goal=options.goal is not None

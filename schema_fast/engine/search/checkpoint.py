@@ -12,6 +12,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.files import write_whole
 from schema_fast.engine import protocol
 from schema_fast.engine.search.request import identity_of
+from schema_fast.engine.unknowns import Choices
 
 FORMAT_VERSION = 1
 
@@ -24,11 +25,13 @@ class _Contents(msgspec.Struct):
 
 
 class Checkpoint:
-    def __init__(self, path: Path, source: str, job: protocol.RunSearch) -> None:
+    def __init__(self, path: Path, source: str, choices: Choices, job: protocol.RunSearch) -> None:
         """In a folder, each search has a file of its own."""
         trace, legal, options = identity_of(job)
         asked = [source, legal, options.actions, options.strategy, options.max_depth, options.without]
-        self._digest = hashlib.sha256(trace + msgspec.json.encode(asked)).hexdigest()
+        self._digest = hashlib.sha256(
+            trace + msgspec.json.encode([*asked, *sorted(choices.items())])
+        ).hexdigest()
         self.path = path / f"{self._digest[:16]}.search" if path.is_dir() else path
 
     def read(self) -> bytes | None:

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from msgspec import structs
 
-from schema_fast.core.actions import RESET, Action, check_action
+from schema_fast.core.actions import CLICK, LAST_ACTION, RESET, Action, check_action
 from schema_fast.core.errors import InputError, check_choices
 from schema_fast.core.packed import pack
 from schema_fast.core.processes import MEMORY_VARIABLE, thread_count, within_share
@@ -23,6 +23,12 @@ def checked_moves(actions: Sequence[Sequence[Any]]) -> list[Action]:
     if any(move.id == RESET for move in moves):
         raise InputError(f"action {RESET}, RESET, is not one that a model predicts")
     return moves
+
+
+def offered_moves(legal: Sequence[int], actions: list[Action] | None) -> tuple[list[Action], bool]:
+    """Those to try everywhere, and whether a click may be tried at any point too."""
+    ids = [number for number in dict.fromkeys(legal) if RESET < number <= LAST_ACTION]
+    return actions or [Action(number) for number in ids if number != CLICK], not actions and CLICK in ids
 
 
 def techniques_of(options: SearchOptions) -> set[str]:

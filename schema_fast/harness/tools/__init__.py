@@ -18,6 +18,7 @@ from schema_fast.harness.tools.commit import CommitActions
 from schema_fast.harness.tools.delegate import Delegate
 from schema_fast.harness.tools.files import EditFile, ReadFile, WriteFile
 from schema_fast.harness.tools.history import ReadHistory
+from schema_fast.harness.tools.hypotheses import Experiment, Fit
 from schema_fast.harness.tools.observe import Observe
 from schema_fast.harness.tools.python import RunPython
 from schema_fast.harness.tools.search import Search
@@ -29,7 +30,7 @@ TOOLS: dict[str, type[Tool]] = {
     tool.name: tool
     for tool in (
         *(Observe, ReadHistory, ReadFile, WriteFile, EditFile),
-        *(Backtest, Certify, Search, Simulate, CommitActions, RunPython, Delegate),
+        *(Backtest, Certify, Fit, Experiment, Search, Simulate, CommitActions, RunPython, Delegate),
     )
 }
 

@@ -93,7 +93,9 @@ def _told(report: Report, run: Run) -> str:
     if not plan or plan == [Action(RESET)]:
         return _report(report)
     if plan[0].id == RESET:
-        guesses = dry_run(source, MODEL_NAME, run.trace, plan, workspace=run.workspace.folder).guesses
+        guesses = dry_run(
+            source, MODEL_NAME, run.trace, plan, run.theory.choices(), workspace=run.workspace.folder
+        ).guesses
     else:
         guesses = guesses_in(plan, run.theory.simulate(plan), source)
     advice = ["Commit the RESET by itself, and then the rest."] * (plan[0].id == RESET)
