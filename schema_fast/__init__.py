@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from schema_fast.lab.report.making import report as report
     from schema_fast.lab.runs import diff_profiles as diff_profiles
     from schema_fast.lab.runs import list_runs as list_runs
+    from schema_fast.lab.scoring.exporting import export as export
+    from schema_fast.lab.scoring.scores import score as score
+    from schema_fast.lab.scoring.verification import verify as verify
     from schema_fast.lab.sweep.driver import sweep as sweep
 
 # Imported on first use, so that a worker or a builder starts without the host's modules.
@@ -57,6 +60,9 @@ _HOMES = {
     "play": "agents.play",
     "read_trace": "core.events",
     "report": "lab.report.making",
+    "score": "lab.scoring.scores",
+    "verify": "lab.scoring.verification",
+    "export": "lab.scoring.exporting",
     "search": "api",
     "simulate": "api",
     "submit": "harness.submit",

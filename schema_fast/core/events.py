@@ -1,6 +1,5 @@
 """Reads a trace from an event log, ours or Schema's, or from a recording of the toolkit's."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.frames import Answer
 from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows
 from schema_fast.core.log_files import log_of
-from schema_fast.core.log_lines import numbered_lines
+from schema_fast.core.log_rows import Numbering, decoded, read_rows
 from schema_fast.core.packed import FLAGS, PackedTrace, unpack
 from schema_fast.core.trace import Outcome, Step, Trace
 
@@ -31,6 +30,7 @@ class _Row(msgspec.Struct):
 
 
 class _TurnStarted(msgspec.Struct):
+    env_step: int | None = None
     level: int | None = None
     legal: tuple[int, ...] | None = None
     grid: msgspec.Raw = msgspec.Raw()
@@ -40,6 +40,8 @@ class _ActionTaken(msgspec.Struct):
     action: int
     grid: list[list[int]]
     level: int
+    seq: int | None = None
+    step_index: int | None = None
     x: int | None = None
     y: int | None = None
     level_up: bool | None = None
@@ -63,34 +65,12 @@ def read_trace(path: Path | str) -> Trace:
 def read_packed(path: Path, on_row: RowListener | None = None) -> PackedTrace:
     path = log_of(path)
     reading = _Reading(on_row)
-    for number, line in numbered_lines(path):
-        try:
-            reading.add(line)
-        except RecursionError:
-            raise InputError(f"{path}, line {number}: it is nested too deeply") from None
-        except (ValueError, msgspec.DecodeError) as error:
-            # A writer that was killed leaves its last row unfinished.
-            is_torn = not line.endswith((b"\n", b"\r")) and type(error) is msgspec.DecodeError
-            if not (is_torn and reading.records):
-                raise InputError(f"{path}, line {number}: {error}") from None
+    read_rows(path, reading.add)
     if not reading.records:
         raise InputError(
             f"{path} is not a trace: it has no turn_started row with a grid, and no recorded frame"
         )
     return PackedTrace(reading.records, reading.legal)
-
-
-def _parse(line: bytes) -> tuple[bytes, _Row]:
-    """Python's json module writes NaN and halves of surrogate pairs, so such a line is made strict first."""
-    try:
-        return line, _decode_row(line)
-    except msgspec.DecodeError as error:
-        try:
-            value = json.loads(line.decode(), parse_constant=lambda _: None)
-        except ValueError:
-            raise error from None
-    line = json.dumps(value, ensure_ascii=False).encode(errors="replace")
-    return line, _decode_row(line)
 
 
 class _Reading:
@@ -99,12 +79,12 @@ class _Reading:
         self._step: Step | None = None
         self.records: _core.Trace | None = None
         self.legal: tuple[int, ...] = ()
-        self._level = 0
+        self._level, self._numbering = 0, Numbering()
         self._cut_grid = _core.GridScanner().cut
 
     def add(self, line: bytes) -> None:
         rest, grid = self._cut_grid(line)
-        rest, row = _parse(rest)
+        rest, row = decoded(rest, _decode_row)
         if row.kind == "action_taken":
             self._add_action(rest, grid)
         elif row.kind == "turn_started":
@@ -119,6 +99,7 @@ class _Reading:
         if not self.records and turn.grid:
             was_cut = bytes(turn.grid) == b"[]"
             self._open(grid if grid and was_cut else grid_from_json(turn.grid), turn.level or 0)
+            self._numbering.due = turn.env_step
         if self.records and turn.legal:
             self.legal = turn.legal
 
@@ -126,6 +107,7 @@ class _Reading:
         if not self.records:
             raise ValueError("an action comes before any turn_started row with the opening grid")
         row = _decode_action(line)
+        self._numbering.take(row.step_index, row.seq)
         x, y = (row.x, row.y) if row.action == CLICK else (None, None)
         outcome = Outcome(bool(row.level_up), bool(row.dead), bool(row.win))
         grid = grid if grid and not row.grid else grid_from_rows(row.grid)

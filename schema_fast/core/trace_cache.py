@@ -17,7 +17,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_packed
 from schema_fast.core.log_lines import unreadable
 
-_VERSION = 1
+_VERSION = 2
 """Of csrc/engine/trace.h, and of what events.py makes of a log."""
 _SEAL_BYTES = hashlib.sha256().digest_size
 

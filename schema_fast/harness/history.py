@@ -11,6 +11,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.grid import grid_from_rows
 from schema_fast.core.log_files import LOG_NAME
 from schema_fast.core.log_lines import numbered_lines
+from schema_fast.core.log_rows import Numbering
 from schema_fast.games.game import Frame, History
 from schema_fast.harness.events import ActionTaken, TurnStarted, frames_of
 
@@ -32,10 +33,13 @@ def read_history(folder: Path) -> History | None:
 
 
 def _rows(path: Path) -> Iterator[TurnStarted | ActionTaken]:
+    numbering = Numbering(0)
     for number, line in numbered_lines(path):
         try:
             if msgspec.json.decode(line, type=_Row).kind in ("turn_started", "action_taken"):
                 row: TurnStarted | ActionTaken = msgspec.json.decode(line, type=TurnStarted | ActionTaken)
+                if isinstance(row, ActionTaken):
+                    numbering.take(row.step_index)
                 yield row
         except ValueError as error:
             if line.endswith(b"\n"):

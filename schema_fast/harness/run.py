@@ -73,6 +73,7 @@ class Run:
     session: Session
     background: Background
     online: "OnlineGame | None"
+    resumed_transitions: int
     delegate: Callable[[str, str], str] | None = None
     """Takes a sub-agent's name and a message, and returns its report. None if there is no LLM."""
 
@@ -95,8 +96,9 @@ class Run:
         score = self.online.finish() if self.online and is_over else None
         if len(baselines) >= max(1, len(level_actions)):
             score = game_score(level_actions, baselines)
+        in_sitting = actions - self.resumed_transitions
         self.log.append(
-            RunFinished(frame.state, frame.level, frame.win_levels, actions, actions, reason, score)
+            RunFinished(frame.state, frame.level, frame.win_levels, in_sitting, actions, reason, score)
         )
         return Result(
             game=self.listing.id,
@@ -198,7 +200,20 @@ def open_run(
             )
         session = stack.enter_context(closing(Session(workspace, trace, theory, gate)))
         background = stack.enter_context(closing(Background(theory, trace)))
-        yield Run(folder, listing, settings, log, trace, workspace, theory, gate, session, background, online)
+        yield Run(
+            folder,
+            listing,
+            settings,
+            log,
+            trace,
+            workspace,
+            theory,
+            gate,
+            session,
+            background,
+            online,
+            len(trace.steps),
+        )
 
 
 def _new_folder() -> Path:

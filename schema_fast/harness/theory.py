@@ -38,6 +38,10 @@ SHORT_VERSION = 6
 _SEARCHES_KEPT = 3
 
 
+def version_of(source: bytes) -> str:
+    return sha256(source).hexdigest()[:16]
+
+
 @lru_cache(maxsize=4)
 def _may_read_files(source: str) -> bool:
     try:
@@ -237,7 +241,7 @@ class Theory:
             source = self.source().encode()
         except Refusal:
             return None
-        version = sha256(source).hexdigest()[:16]
+        version = version_of(source)
         self._versions.mkdir(exist_ok=True)
         if not (path := self._versions / f"{version}.py").exists():
             write_whole(path, source)

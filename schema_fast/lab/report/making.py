@@ -15,6 +15,8 @@ from schema_fast.lab.report.reading import read_story
 from schema_fast.lab.report.run_page import run_page
 from schema_fast.lab.report.story import Heading
 from schema_fast.lab.report.sweep_page import sweep_page
+from schema_fast.lab.scoring.baselines import Baselines
+from schema_fast.lab.scoring.tally import Played
 from schema_fast.lab.sweep.folder import is_sweep, read_sweep
 from schema_fast.lab.sweep.rows import RunRow
 
@@ -65,10 +67,12 @@ def report(
 def _baselines(
     heading: Heading, games: Path | str | None, table: Path | str | None
 ) -> tuple[Sequence[int], list[str]]:
-    from schema_fast.games.catalogue import find_game
-
+    source = Baselines(table, games)
+    played = Played(
+        game_id=heading.game, seed=heading.seed or 0, digest=heading.digest, win_levels=heading.win_levels
+    )
     try:
-        return find_game(heading.game, Path(games) if games else None, heading.seed or 0).baselines, []
+        return source.of(played), source.notices
     except InputError as error:
         return (), [str(error)]
 
