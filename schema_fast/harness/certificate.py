@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from schema_fast.compiler.manifest import GOAL_HOOKS, HOOKS
 from schema_fast.core.actions import RESET
@@ -19,12 +19,14 @@ from schema_fast.core.packed import unpack
 from schema_fast.core.trace import Outcome, Trace
 from schema_fast.engine.audit.findings import AUDITOR, Audit, Findings, SpecialCase, StoredFrames
 from schema_fast.engine.connection import Connection
+from schema_fast.engine.forecast import RemoteFollower
 from schema_fast.engine.guesses import branches_of
 from schema_fast.engine.hypotheses.fitter import fitted_choices
 from schema_fast.engine.launch import Launch
 from schema_fast.engine.model import read_model
 from schema_fast.engine.results import Branch
 from schema_fast.engine.syntax import Mentions
+from schema_fast.engine.unknowns import declares_unknowns
 from schema_fast.harness.authorship import Authorship
 from schema_fast.harness.cells import array_of
 from schema_fast.harness.review import Review
@@ -146,7 +148,9 @@ def _examine(audit: Audit, written_at: int | None, workspace: Path | None) -> Ce
         stored_frames=found.stored_frames,
         files=found.files,
         ignored=_ignored(found, review, trace),
-        held_out=None if written_at is None else _held_out(written_at, review, trace),
+        held_out=None
+        if written_at is None
+        else _held_out(written_at, _as_written(audit, written_at, workspace) or review, trace),
     )
 
 
@@ -162,6 +166,18 @@ def _ignored(found: Findings, review: Review, trace: Trace) -> Ignored:
             changes, hidden = changes + int(changed.sum()), hidden + int(changed[covered].sum())
     share = sum(shares) / max(1, review.transitions)
     return Ignored(share, max(shares, default=0.0), hidden / max(1, changes), review.ignored)
+
+
+def _as_written(audit: Audit, written_at: int, workspace: Path | None) -> Review | None:
+    """With the unknowns fitted to only what was known then. None if that makes no difference."""
+    trace = audit.trace
+    if not declares_unknowns(audit.source) or written_at >= len(trace.steps):
+        return None
+    known = structs.replace(trace, steps=trace.steps[:written_at])
+    choices, review = fitted_choices(audit.source, audit.name, known, workspace), Review("", {}, None)
+    with closing(RemoteFollower(workspace, audit.name)) as follower:
+        review.add(follower.follow(trace, audit.source, choices, afresh=True), trace)
+    return review
 
 
 def _held_out(written_at: int, review: Review, trace: Trace) -> HeldOut:

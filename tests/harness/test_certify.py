@@ -17,6 +17,7 @@ from schema_fast.harness.authorship import Authorship
 from tests.harness.helpers import MODEL, commit, say
 from tests.support import command
 from tests.support.corpus import GAMES
+from tests.support.small_models import played
 
 GAME = GAMES["ls20"]
 TRACE = structs.replace(GAME.trace, steps=GAME.trace.steps[:70])
@@ -148,6 +149,17 @@ def test_a_run_tells_its_files_its_ignored_cells_and_what_came_after_the_model(r
         ("action == 1", "true"),
         ("def unused(): pass", "called"),
     ]
+
+
+def test_unknowns_are_not_fitted_to_the_steps_that_they_are_tested_on(tmp_path):
+    (model := tmp_path / "model.py").write_text(
+        "INK = unknown('ink', range(4))\n"
+        "def step(grid, action, x, y):\n"
+        "    grid[0][0] = INK if action == 2 else 0\n"
+        "    return grid"
+    )
+    found = schema_fast.certify(model, played((1, 0), (2, 3), (1, 0)), written_at=1)
+    assert (found.green, found.held_out.mismatches) == (True, [1])
 
 
 def write(**arguments):

@@ -12,6 +12,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.frames import Answer
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_rows import Numbering, decoded, read_rows
+from schema_fast.core.trace import Outcome
 
 ABOUT_NAME = "run.json"
 """Beside a log of Schema's."""
@@ -217,6 +218,8 @@ class _Counting:
             and (clears or state != "GAME_OVER")
         ):
             raise ValueError("play goes on after GAME_OVER with no RESET")
+        if clears and row.level_up is False:
+            raise ValueError("the game is won, but level_up is false")
         if clears and row.action == RESET:
             raise ValueError("a RESET clears a level")
         self._in_level += 1
@@ -247,7 +250,7 @@ class _Counting:
             win_levels=answer.win_levels,
             action=answer.action_input.action().id,
             level=answer.level,
-            level_up=answer.level > self.tally.levels,
+            level_up=Outcome.of(answer.state, answer.level > self.tally.levels).level_up,
             state=answer.state,
             full_reset=answer.full_reset,
         )
