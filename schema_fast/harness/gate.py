@@ -61,7 +61,7 @@ class Gate:
         self.clearance = Clearance(profile.gate, theory, log)
         self.turn = log.past.turn + log.past.opened
         self.expectation, self.note = log.past.expect, log.past.note
-        self._untaken = log.past.untaken
+        self._untaken, self._refuted = log.past.untaken, log.past.refuted
         self._animations: list[bytes] = []
         self._replay()
 
@@ -92,8 +92,9 @@ class Gate:
     @property
     def may_go_on(self) -> bool:
         """Whether a plan that a kill has cut short would have been played on."""
-        if not (self.dropped and self._theory.certified):
+        if self._refuted or not (self.dropped and self._theory.certified):
             return False
+        # The kill may have come before the last step was judged.
         return not (self.checks_steps and len(self._trace.steps) - 1 in self._review().mismatches)
 
     def require_live_level(self) -> None:
@@ -139,7 +140,7 @@ class Gate:
                 is_no_op = self.was_no_op()
             elif self.checks_steps:
                 counterexample = self._compare()
-        self.turn += 1
+        self.turn, self._refuted = self.turn + 1, counterexample is not None
         self.start_turn()
         return Commit(steps, list(self._untaken), counterexample, is_no_op)
 

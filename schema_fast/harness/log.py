@@ -28,7 +28,7 @@ SETUP_NAME = "setup.json"
 _OPENING = b'{"kind":"run_started"'
 _RECALLED = {
     *("run_started", "run_finished", "turn_started", "turn_committed", "action_taken"),
-    *("tool_started", "search_finished", "mismatch_waived"),
+    *("tool_started", "search_finished", "mismatch_waived", "model_mispredicted"),
 }
 
 
@@ -83,6 +83,8 @@ class Past(msgspec.Struct):
     waived: dict[int, Fault] = {}
     untaken: list[Action] = []
     """What is left of the last plan."""
+    refuted: bool = False
+    """Whether a wrong prediction stopped it."""
     expect: Expectation | None = None
     note: str = ""
 
@@ -144,6 +146,9 @@ def _recall(row: _Row, past: Past) -> None:
             past.waived[row.step_index] = row.fault
         case "turn_committed":
             past.untaken, past.expect, past.note = row.plan or [], row.expect, row.note or past.note
+            past.refuted = False
+        case "model_mispredicted":
+            past.refuted = True
         case "action_taken":
             del past.untaken[:1]
             past.is_finished = False

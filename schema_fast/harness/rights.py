@@ -3,15 +3,19 @@
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.profile import Ablation, Profile
 
-_PARTS: dict[str, Ablation] = {
-    **dict.fromkeys(("backtest", "fit", "certify"), "backtest"),
-    **dict.fromkeys(("search", "experiment"), "planner"),
+_NEEDS: dict[str, set[Ablation]] = {
+    "backtest": {"backtest"},
+    "certify": {"backtest"},
+    "fit": {"backtest"},
+    "experiment": {"backtest", "planner"},
+    "search": {"planner"},
 }
-"""The part of the method that a tool belongs to."""
+"""The parts of the method that a tool would bring back."""
 
 
 def may_use(profile: Profile, tool: str) -> bool:
-    return _PARTS.get(tool) not in profile.without and (profile.tools is None or tool in profile.tools)
+    is_listed = profile.tools is None or tool in profile.tools
+    return is_listed and _NEEDS.get(tool, set()).isdisjoint(profile.without)
 
 
 def require_right(profile: Profile, tool: str) -> None:

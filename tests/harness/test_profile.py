@@ -138,3 +138,23 @@ def test_each_commit_declares_its_risk_and_the_person_decides(sitting, folder):
         say(run, "commit_actions", actions="4", risky=True)
         assert [step.action.id for step in run.trace.steps] == [3, 4]
     assert [row["cleared"] for row in rows(folder, "risk_decided")] == [False, True]
+
+
+GUESSING = f"LEAP = unknown('leap', [2, 1]){MODEL}".replace("at + 1", "LEAP * at + 1")
+
+
+def test_a_refuted_plan_does_not_go_on_after_a_kill_though_a_refit_explains_it(sitting):
+    with sitting() as run:
+        certify(run, GUESSING)
+        assert commit(run, "4 4 3 3").counterexample
+    with sitting() as run:
+        assert (run.theory.certified, len(run.gate.dropped), run.gate.may_go_on) == (True, 2, False)
+
+
+def test_without_the_backtest_the_history_fits_no_unknown(sitting):
+    with sitting(without=("backtest",)) as run:
+        commit(run, "4 4", probe=True)
+        say(run, "write_file", content=GUESSING)
+        assert say(run, "run_python", code="model.LEAP") == "2"
+        for tool in ("fit", "experiment", "certify"):
+            assert f"does not allow {tool}" in refusal(run, tool)

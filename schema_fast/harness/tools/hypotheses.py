@@ -8,6 +8,7 @@ from schema_fast.core.actions import parse_actions
 from schema_fast.engine.hypotheses.experiment import ExperimentOptions, design_experiment
 from schema_fast.engine.hypotheses.messages import FitOptions, Subject
 from schema_fast.harness.hypothesis_words import tell_experiment, tell_fit
+from schema_fast.harness.rights import may_use
 from schema_fast.harness.run import Run
 from schema_fast.harness.tools.base import Answer, Tool
 from schema_fast.harness.verdicts import standing
@@ -63,7 +64,7 @@ class Experiment(Tool):
             actions=parse_actions(self.actions or "") or None,
             max_depth=self.max_depth,
             seconds=self.seconds or min(run.settings.seconds, ExperimentOptions().seconds),
-            seek_win=self.seek_win,
+            seek_win=self.seek_win and may_use(run.settings, "search"),
             branch=self.branch or None,
         )
         report = design_experiment(run.theory.examiner, subjects, run.trace, options, run.theory.waived)
