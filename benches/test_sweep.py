@@ -43,10 +43,19 @@ def kernel():
 
 
 def test_two_workers(report, target, tmp_path):
-    jobs = lay_traces(tmp_path, 40, steps=0)
-    text = f'[[search]]\n{jobs}engine = "python"\nstrategy = "bfs"\nmax_depth = DEPTH'.replace("DEPTH", "12")
+    for name in range(RUNS):
+        (tmp_path / f"{name}.jsonl.gz").symlink_to(GAME.log)
+    text = f"""
+        [[search]]
+        models = "{GAME.model}"
+        traces = "*.gz"
+        engine = "python"
+        strategy = "bfs"
+        levels = [{GAME.race.level}]
+        max_depth = {GAME.race.max_depth}
+    """
     one, two = (timed(tmp_path, text, workers)[0] for workers in (1, 2))
-    report(f"sweep, 40 exact searches in CPython: {one:.1f} s on one worker, and {two:.1f} s on two")
+    report(f"sweep, {RUNS} exact searches in CPython: {one:.1f} s on one worker, and {two:.1f} s on two")
     target("Sweep, two workers against one", one / two, at_least=1.8)
 
 

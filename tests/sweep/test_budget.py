@@ -14,7 +14,8 @@ G = 1 << 30
 @pytest.mark.parametrize(
     ("budget", "capacity", "expected"),
     [
-        (Budget(), Capacity(8, 32 * G), (8, 3 * G, None)),
+        (Budget(), Capacity(8, 32 * G), (8, 2 * G, None)),
+        (Budget(), Capacity(8, 32 * G, is_reserved=True), (8, 3 * G, None)),
         (Budget(), Capacity(8, 4 * G), (4, G // 2, None)),
         (Budget(), Capacity(), (None, None, None)),
         (Budget(cores=4, job_cores=2, memory="10G"), Capacity(8, 32 * G), (2, 4 * G, 5 * G)),

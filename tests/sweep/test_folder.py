@@ -95,10 +95,10 @@ def test_a_run_that_another_profile_went_on_with_is_not_scored(folder):
     assert "another profile has played" in tally(row, folder / "out").error
 
 
-def test_text_stays_text_in_the_table_and_keys_stay_out(tmp_path, monkeypatch):
+def test_text_stays_text_in_the_table_and_keys_stay_out(original, tmp_path, monkeypatch):
     monkeypatch.setenv("SOME_API_KEY", "very-secret")
     row = BacktestRow(id="", model="=1+1.py", model_hash="", trace="007")
-    write_table(tmp_path, [failed(row, "@SUM(1)\x1b very-secret")])
+    write_table(tmp_path, read_sweep(original / "out").manifest, [failed(row, "@SUM(1)\x1b very-secret")])
     (cells,) = table(tmp_path)
     assert (cells["model"], cells["trace"]) == ("./=1+1.py", "./007")
     assert cells["error"] == "'@SUM(1)\N{REPLACEMENT CHARACTER} $SOME_API_KEY"

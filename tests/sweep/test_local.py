@@ -84,7 +84,9 @@ def test_the_fallback_reruns_weak_games_once_for_all_agents(run, tmp_path):
         ("alike", 33, 100),
         ("good", 100, 100),
     ]
-    assert [row["is_fallback"] for row in table(tmp_path / "out")] == ["0", "0", "0", "1"]
+    assert [
+        (row["score"], row["score_with_fallback"], row["is_fallback"]) for row in table(tmp_path / "out")
+    ][1:] == [("33.333333", "100.000000", "0"), ("100.000000", "100.000000", "0"), ("100.000000", "", "1")]
     assert run(config).reused == 4
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from schema_fast.core.errors import InputError
 from schema_fast.core.sizes import parse_size
-from schema_fast.lab.sweep.config import Budget
+from schema_fast.lab.sweep.config import Budget, Slurm
 from schema_fast.lab.sweep.lanes import Lane
 from schema_fast.lab.sweep.orders import Share
 from schema_fast.lab.sweep.rows import Row, RunRow
@@ -18,25 +18,40 @@ _USUAL_SHARE = 3 * _GIB
 
 @dataclass(frozen=True)
 class Capacity:
-    """What is known of a cluster beforehand: how many jobs it takes at once, and the memory for them all."""
+    """What is known of a cluster beforehand: how many jobs it takes at once, and the memory for them all.
+
+    Unless that `is_reserved` for the sweep, a job gets no more than is usual without the budget's word.
+    """
 
     slots: int | None = None
     memory: int | None = None
+    is_reserved: bool = False
+
+
+def slots_of_allocation(slurm: Slurm, budget: Budget) -> int:
+    """Slurm holds each allocation to its own cores and memory, so the sums alone will not do."""
+    own = Budget(job_cores=budget.job_cores, job_memory=budget.job_memory)
+    if slurm.cores < budget.job_cores:
+        raise InputError("`job_cores` is more than the `cores` of a Slurm job")
+    return divide(own, Capacity(slurm.cores // budget.job_cores, parse_size(slurm.memory)))[0] or 1
 
 
 def divide(budget: Budget, capacity: Capacity) -> tuple[int | None, Share]:
     """The most jobs at once, if there is a limit, and what each of them gets."""
     slots = _least(capacity.slots, budget.cores and budget.cores // budget.job_cores)
     each = parse_size(budget.job_memory) if budget.job_memory else None
+    is_stated = budget.memory or budget.job_memory
     if total := _least(capacity.memory, parse_size(budget.memory) if budget.memory else None):
         if each and each > total:
-            raise InputError(f"`job_memory` is {budget.job_memory}, and the cluster has {total / _GIB:.1f}G")
+            raise InputError(f"`job_memory` is {budget.job_memory}, and a machine has {total / _GIB:.1f}G")
         slots = _least(slots, max(1, total // (each or (_BESIDE_A_SEARCH if slots else _USUAL_SHARE))))
         each = each or total // (slots or 1)
+        if not (is_stated or capacity.is_reserved):
+            each = min(each, _USUAL_SHARE)
     return slots, Share(
         cores=budget.job_cores,
         search_memory=each and max(each // 2, each - _BESIDE_A_SEARCH),
-        most_memory=each if budget.memory or budget.job_memory else None,
+        most_memory=each if is_stated else None,
         most_seconds=budget.job_minutes and 60 * budget.job_minutes,
     )
 

@@ -9,7 +9,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.processes import thread_count
 from schema_fast.core.sizes import parse_size
 from schema_fast.lab.sweep import runners
-from schema_fast.lab.sweep.budget import Capacity
+from schema_fast.lab.sweep.budget import Capacity, slots_of_allocation
 from schema_fast.lab.sweep.config import Budget, Place
 
 if TYPE_CHECKING:
@@ -52,13 +52,14 @@ class Cluster:
         if self._place.is_local:
             return self._open_here(budget, jobs, has_runs)
         if slurm := self._place.slurm:
+            slots = slots_of_allocation(slurm, budget)
             if self._client is None:
                 from schema_fast.lab.sweep.slurm import allocations
 
-                self._allocations = self._stack.enter_context(allocations(slurm, budget, folder))
+                self._allocations = self._stack.enter_context(allocations(slurm, slots, folder))
                 self._client = self._connect(self._allocations.cluster)
-            slots = slurm.jobs * (slurm.cores // budget.job_cores)
-            return self._client, Capacity(slots, slurm.jobs * parse_size(slurm.memory))
+            memory = slurm.jobs * parse_size(slurm.memory)
+            return self._client, Capacity(slurm.jobs * slots, memory, is_reserved=True)
         if self._client is None:
             self._client = self._connect(self._place.scheduler)
         return self._client, Capacity()
@@ -112,7 +113,8 @@ def _in_this_process(threads: int) -> Any:
 
     # Left unset, this would be found by connecting a socket to a public address.
     inproc.global_manager._ip = "127.0.0.1"
-    with dask.config.set(NO_DASHBOARD):
+    # With a time to live, the worker would be given up for dead after Ctrl-Z, or a laptop's sleep.
+    with dask.config.set(NO_DASHBOARD | {"distributed.scheduler.worker-ttl": None}):
         return LocalCluster(
             processes=False,
             protocol="inproc://",

@@ -61,7 +61,7 @@ def sweep(
         state = _State(plan, folder)
         ledger = Ledger(config.budget, sum(map(cost_of, state.rows.values())))
         file = stack.enter_context(journal.begin(folder, state.manifest, state.rows.values()))
-        stack.callback(lambda: write_table(folder, [row for row in state.rows.values() if not row.retired]))
+        stack.callback(lambda: write_table(folder, state.manifest, state.wanted()))
         if any(map(ledger.admits, state.lanes)):
             cluster = cluster or stack.enter_context(Cluster(config.cluster))
             dispatcher = stack.enter_context(Dispatcher(cluster, config.budget, folder, state.lanes, ledger))
@@ -100,6 +100,9 @@ class _State:
         for row in self._earlier.values():
             self.rows.setdefault(row.id, structs.replace(row, retired=True))
         self.lanes.stagger()
+
+    def wanted(self) -> list[Row]:
+        return [row for row in self.rows.values() if not row.retired]
 
     def settle(self, lane: Lane, row: Row) -> list[Row]:
         """Takes a job's row from a worker. Returns that as it is kept, and any other that it changes."""

@@ -18,14 +18,12 @@ from schema_fast.engine.bulk import pair_up
 from schema_fast.engine.connection import WorkerKilled
 from schema_fast.engine.model import WorldModel
 from schema_fast.engine.packer import pack_log
-from schema_fast.engine.results import Pairing, SearchOptions
+from schema_fast.engine.results import Pairing, Report, SearchOptions
 from schema_fast.engine.search.request import identity_of, search_job
 from schema_fast.lab.sweep.folder import SEARCHES_NAME
+from schema_fast.lab.sweep.long_search import LONGEST_UNSAVED, search_with_checkpoint
 from schema_fast.lab.sweep.orders import Done, ModelJobs, Order
 from schema_fast.lab.sweep.rows import BacktestRow, Row, SearchRow, failed
-
-_LONGEST_UNSAVED = 60.0
-"""A search that is allowed more seconds than this keeps a checkpoint."""
 
 
 class Modeller:
@@ -99,21 +97,16 @@ class Modeller:
         # A model goes on with an unfinished search that it is asked again, which would flatter this one.
         if self._unfinished and self._unfinished == identity_of(search_job(trace, options)):
             self.close()
-        checkpoint = None
-        if options.seconds > _LONGEST_UNSAVED:
-            checkpoint = Path(order.terms.folder, SEARCHES_NAME, f"{row.id}.search")
-            checkpoint.parent.mkdir(exist_ok=True)
-        report = self._load(order, work).search(trace, options, checkpoint=checkpoint)
+        model = self._load(order, work)
+        if options.seconds > LONGEST_UNSAVED:
+            report = search_with_checkpoint(
+                model, trace, options, Path(order.terms.folder, SEARCHES_NAME, row.id)
+            )
+        else:
+            report = model.search(trace, options)
         self._unfinished = identity_of(search_job(trace, options)) if report.can_continue else None
-        if checkpoint:
-            checkpoint.unlink(missing_ok=True)
         return structs.replace(
-            row,
-            status="finished",
-            seconds=report.seconds,
-            engine=report.engine,
-            transitions=report.transitions,
-            fallbacks=report.fallbacks,
+            _finished(row, report),
             outcome=report.outcome,
             plan=None if report.plan is None else spaced(report.plan),
             plan_length=None if report.plan is None else len(report.plan),
@@ -129,9 +122,7 @@ def _trace(log: Path, stamp: bytes) -> Trace:
     return read_trace(log)
 
 
-def _backtest_row(row: BacktestRow, pairing: Pairing) -> Row:
-    if not (report := pairing.report):
-        return failed(row, pairing.error)
+def _finished[R: (BacktestRow, SearchRow)](row: R, report: Report) -> R:
     return structs.replace(
         row,
         status="finished",
@@ -139,6 +130,14 @@ def _backtest_row(row: BacktestRow, pairing: Pairing) -> Row:
         engine=report.engine,
         transitions=report.transitions,
         fallbacks=report.fallbacks,
+    )
+
+
+def _backtest_row(row: BacktestRow, pairing: Pairing) -> Row:
+    if not (report := pairing.report):
+        return failed(row, pairing.error)
+    return structs.replace(
+        _finished(row, report),
         verdict="green" if report.green else "red",
         mismatches=len(report.mismatches),
         first_mismatch=next(iter(report.mismatches), None),

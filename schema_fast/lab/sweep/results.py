@@ -80,7 +80,7 @@ def summarise(manifest: Manifest, every_row: Iterable[Row], reused: int = 0) -> 
     for run in runs:
         if not run.is_fallback:
             by_agent[run.agent].append(run)
-    fallbacks = {(run.game, run.seed): run for run in runs if run.is_fallback}
+    fallbacks = fallbacks_of(manifest, runs)
     scored = {game.id for game in manifest.games if game.baselines != ()}
     # To leave out the runs that broke would flatter the agent that broke them.
     scores = {
@@ -109,12 +109,27 @@ def needs_fallback(manifest: Manifest, run: RunRow) -> bool:
     return rule is not None and not run.is_fallback and run.score is not None and run.score < rule.below
 
 
+def fallbacks_of(manifest: Manifest, runs: list[RunRow]) -> dict[str, RunRow]:
+    """By the id of each run that needed one. The agents share a game and seed's."""
+    made = {(run.game, run.seed): run for run in runs if run.is_fallback}
+    weak = (run for run in runs if needs_fallback(manifest, run))
+    return {run.id: second for run in weak if (second := made.get((run.game, run.seed)))}
+
+
+def kept_score(run: RunRow, fallbacks: dict[str, RunRow]) -> float | None:
+    second = fallbacks.get(run.id)
+    return max(run.score or 0.0, second.score or 0.0) if second else run.score
+
+
 def _standing(
-    manifest: Manifest, runs: list[RunRow], scores: Scores, fallbacks: dict[tuple[str, int], RunRow]
+    manifest: Manifest, runs: list[RunRow], scores: Scores, fallbacks: dict[str, RunRow]
 ) -> Standing:
-    weak = {(run.game, run.seed) for run in runs if needs_fallback(manifest, run)}
-    second = {place: run for place, run in fallbacks.items() if place in weak}
-    kept = {**scores, **{place: max(scores[place], run.score or 0.0) for place, run in second.items()}}
+    second = [fallbacks[run.id] for run in runs if run.id in fallbacks]
+    kept = {
+        (run.game, run.seed): kept_score(run, fallbacks) or 0.0
+        for run in runs
+        if (run.game, run.seed) in scores
+    }
     return Standing(
         agent=runs[0].agent,
         runs=len(runs),
@@ -126,7 +141,7 @@ def _standing(
         cost=_cost(runs),
         score_with_fallback=interval(kept) if kept and manifest.fallback else None,
         fallback_runs=len(second),
-        cost_with_fallback=_cost([*runs, *second.values()]),
+        cost_with_fallback=_cost([*runs, *second]),
     )
 
 

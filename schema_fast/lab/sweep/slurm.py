@@ -20,7 +20,7 @@ from schema_fast.agents.loop.keys import without_keys
 from schema_fast.core.errors import InputError
 from schema_fast.core.sizes import parse_size
 from schema_fast.lab.sweep.cluster import NO_DASHBOARD, UNUSED_HTTP
-from schema_fast.lab.sweep.config import Budget, Slurm
+from schema_fast.lab.sweep.config import Slurm
 
 _FOLDER_NAME = "slurm"
 _FIRST_LOOK_SECONDS, _QUEUE_SECONDS = 5.0, 30.0
@@ -89,12 +89,10 @@ class Allocations:
 
 
 @contextmanager
-def allocations(slurm: Slurm, budget: Budget, folder: Path) -> Iterator[Allocations]:
+def allocations(slurm: Slurm, slots: int, folder: Path) -> Iterator[Allocations]:
     """The nodes reach the scheduler over TLS, with a certificate that lasts as long as it does."""
     if not shutil.which("sbatch"):
         raise InputError("sbatch was not found: start the sweep on a machine that can submit to Slurm")
-    if slurm.cores < budget.job_cores:
-        raise InputError("`job_cores` is more than the `cores` of a Slurm job")
     (logs := folder / _FOLDER_NAME).mkdir(exist_ok=True)
     address = {"host": slurm.host} if slurm.host else {}
     with ExitStack() as stack:
@@ -112,7 +110,7 @@ def allocations(slurm: Slurm, budget: Budget, folder: Path) -> Iterator[Allocati
                     memory=f"{parse_size(slurm.memory)}B",
                     # One process is enough, as each of its threads only waits on a runner.
                     processes=1,
-                    cores=slurm.cores // budget.job_cores,
+                    cores=slots,
                     nanny=False,
                     python=f"exec {shlex.quote(sys.executable)}",
                     job_extra_directives=[f'-o "{logs}/%j.log"', *slurm.directives],

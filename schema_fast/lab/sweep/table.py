@@ -4,15 +4,20 @@ import csv
 import io
 from pathlib import Path
 
+from msgspec import structs
+
 from schema_fast.core.files import write_whole
 from schema_fast.core.text import path_cell, text_cell
 from schema_fast.lab.sweep.folder import TABLE_NAME
+from schema_fast.lab.sweep.manifest import Manifest
+from schema_fast.lab.sweep.results import fallbacks_of, kept_score
 from schema_fast.lab.sweep.rows import BacktestRow, Row, RunRow, SearchRow
 
+_FALLBACK_COLUMNS = ("score_with_fallback", "is_fallback")
 _COLUMNS: dict[type[Row], tuple[str, ...]] = {
     RunRow: (
-        *("game", "agent", "seed", "is_fallback", "score", "state", "levels", "win_levels", "actions"),
-        *("requests", "tokens", "cost", "reason", "sittings", "folder"),
+        *("game", "agent", "seed", "score", *_FALLBACK_COLUMNS, "state", "levels", "win_levels"),
+        *("actions", "requests", "tokens", "cost", "reason", "sittings", "folder"),
     ),
     BacktestRow: (
         *("model", "trace", "verdict", "mismatches", "first_mismatch", "win_condition_mismatches"),
@@ -25,17 +30,20 @@ _COLUMNS: dict[type[Row], tuple[str, ...]] = {
 }
 
 
-def write_table(folder: Path, rows: list[Row]) -> None:
+def write_table(folder: Path, manifest: Manifest, rows: list[Row]) -> None:
     kinds = set(map(type, rows))
     own = dict.fromkeys(name for kind, names in _COLUMNS.items() if kind in kinds for name in names)
-    columns = ["status", *own, "seconds", "error"]
+    columns = ["kind", "status", *own, "seconds", "error"]
+    columns = [name for name in columns if manifest.fallback or name not in _FALLBACK_COLUMNS]
+    fallbacks = fallbacks_of(manifest, [row for row in rows if isinstance(row, RunRow)])
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["kind", *columns])
+    writer.writerow(columns)
     for row in rows:
-        writer.writerow(
-            [row.__struct_config__.tag, *(_cell(name, getattr(row, name, None)) for name in columns)]
-        )
+        values = structs.asdict(row) | {"kind": row.__struct_config__.tag}
+        if isinstance(row, RunRow) and not row.is_fallback:
+            values["score_with_fallback"] = kept_score(row, fallbacks)
+        writer.writerow(_cell(name, values.get(name)) for name in columns)
     write_whole(folder / TABLE_NAME, text.getvalue().encode())
 
 
