@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from schema_fast.cli.output import say, warn
+from schema_fast.cli.output import say, say_table, warn
 from schema_fast.core.text import printable
 from schema_fast.lab.sweep.driver import Progress
 from schema_fast.lab.sweep.intervals import Interval
@@ -118,9 +118,7 @@ def _show_standings(sweep: Sweep) -> None:
                 _dollars(each.cost_with_fallback),
             ]
         )
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        say("  ".join(map(str.ljust, line if sweep.manifest.fallback else line[:5], widths)).rstrip())
+    say_table([line if sweep.manifest.fallback else line[:5] for line in lines])
 
 
 def _interval(interval: Interval | None, sign: str = "") -> str:

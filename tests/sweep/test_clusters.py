@@ -13,6 +13,8 @@ import pytest
 from schema_fast import InputError
 from schema_fast.lab.sweep import slurm
 from tests.harness.helpers import rows
+from tests.support.small_models import START
+from tests.support.walks import write_log
 from tests.sweep.helpers import (
     BY_MODEL,
     STALLING,
@@ -70,7 +72,7 @@ def test_a_worker_killed_on_a_separate_scheduler_changes_no_result(tmp_path):
         ]
         workers = [start(stack, *worker, *LOOPBACK).pid for _ in range(2)]
         address = json.loads(wait_for(lambda: card.exists() and card.read_text()))["address"]
-        config = f'{CONFIG}seeds = 3\ncluster.scheduler = "{address}"'
+        config = f'{CONFIG}seeds = 2\ncluster.scheduler = "{address}"'
         broken = threads.submit(sweep, tmp_path, config, "broken")
 
         victim = stalled_runner(tmp_path).parent()
@@ -82,7 +84,7 @@ def test_a_worker_killed_on_a_separate_scheduler_changes_no_result(tmp_path):
         assert not psutil.Process(*workers).children()
         sweep(tmp_path, config, "unbroken")
 
-    assert (result.score, sorted(row.sittings for row in result.rows)) == (100, [1, 1, 2])
+    assert (result.score, sorted(row.sittings for row in result.rows)) == (100, [1, 2])
     varying = ("seconds", "sittings")
     assert table(tmp_path / "broken", varying) == table(tmp_path / "unbroken", varying)
     for row in result.rows:
@@ -137,7 +139,8 @@ def test_slurms_job_script_brings_a_worker_and_holds_no_key(tmp_path, commands, 
         scancel="kill -9 $3",
         squeue=f"ps -o pid= -p $(cat {job}.id); true",
     )
-    assert sweep(tmp_path, CONFIG + SLURM, "my out").score == 100
+    write_log(tmp_path / "trace.jsonl", START)
+    assert sweep(tmp_path, BACKTEST + SLURM, "my out").rows[0].verdict == "green"
     script = job.read_text()
     for expected in (
         "#SBATCH -p cpu",

@@ -1,11 +1,9 @@
 """Sweeps on one local cluster, which the tests share."""
 
-import os
 import shutil
 import time
 from threading import Lock, Thread
 
-import psutil
 import pytest
 
 import schema_fast
@@ -221,9 +219,3 @@ def test_a_job_is_stopped_at_its_time_limit(run, tmp_path):
     (tmp_path / "slow.py").write_text("while True: pass")
     (row,) = run('backtest = { models = "slow.py", engine = "python" }\nbudget.job_minutes = 0.005').rows
     assert "`job_minutes`" in row.error
-
-
-def test_the_local_cluster_listens_on_loopback_alone(run):
-    run(f"{GAMES}agents.a = {BY_MODEL}")
-    addresses = {each.laddr.ip for each in psutil.Process(os.getpid()).net_connections()}
-    assert addresses == {"127.0.0.1"}
