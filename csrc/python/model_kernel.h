@@ -85,7 +85,7 @@ class ModelKernel : public Answerer, public Tally {
   bool is_branching_ = false;
   size_t reloads_ = 0, calls_until_reload_ = 0;
   Audits audits_;
-  py::object entered_, portrait_ = py::none();
+  py::object entered_ = py::none(), portrait_ = py::none();
   State entered_state_;
   bool has_written_ = false, has_fallen_back_ = false;  // Since the entry.
   std::vector<KeptRequest> unrepeated_;

@@ -85,7 +85,7 @@ USES = {
     "failing for some": f"""
         A, B, C = {A}, {B}, {C}
         TOP = 6 // (3 - A)
-        def init_state(entry): return {{"n": 6 // (B - 3 * CURRENT_LEVEL + 9)}}
+        def init_state(entry): return {{"n": 6 // B + 6 // (B - 3 * CURRENT_LEVEL + 9)}}
         def advance(s, k): return TOP + 6 // C * (k == 2) + B * (k == 3)
     """,
     "in odd spots": f"""
