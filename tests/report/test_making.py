@@ -40,6 +40,22 @@ def test_a_trace_with_no_baselines_has_no_score(tmp_path):
     assert "ls20-9607627b" in written.notices[0]
 
 
+def test_baselines_and_the_score_are_those_of_the_score_command(tmp_path):
+    (table := tmp_path / "human.csv").write_text("game_id,level1,level2,level3\nwalk-aaaa,2,1,5\n")
+    first = [action(), action(), action(level=1, level_up=True), action(level=1)]
+    second = [action(level=1, level_up=True), action(level=1), action(level=2, level_up=True), action(level=2)]
+    start, restart = {"kind": "run_started", "game_id": "walk-aaaa"}, action() | {"action": 0}
+    log = write_log(tmp_path / "log.jsonl", start, *first, restart, *second, restart, action())
+    page = schema_fast.report(log, baselines=table).page
+    assert facts_of(page)["Score"] == f"{schema_fast.score(log, baselines=table).score:.1f}" == "27.5"
+    levels = [(level["at"], level["actions"], level["baseline"]) for level in data_of(page, "game")["levels"]]
+    assert levels == [(5, 1, 2), (6, 2, 1), (8, 1, 5)]
+
+    write_log(log, start, action(level=1, level_up=True), action(level=2))
+    assert "no score" in schema_fast.report(log, baselines=table).notices[0]
+    assert facts_of(page)["Score"] == "\N{EN DASH}"
+
+
 def test_a_run_with_no_end_is_unfinished(run):
     text = (run / "events.jsonl").read_text()
     (run / "events.jsonl").write_text(text[: text.index('{"kind":"action_taken"') + 100])
@@ -55,6 +71,8 @@ def test_bad_input_is_refused_and_nothing_is_lost(run, tmp_path):
         (run, {"out": log}, "must end in .html"),
         (run, {"gif": log}, "must end in .gif"),
         (run, {"out": log / "page.html"}, "cannot write"),
+        (run, {"games": tmp_path / "nothing"}, "no folder of games"),
+        (run, {"baselines": tmp_path / "nothing"}, "No such file"),
         (tmp_path, {}, "holds 2 traces"),
         (tmp_path / "nothing", {}, "No such file"),
         (run / "workspace", {}, "holds no trace"),

@@ -81,6 +81,7 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
         {"kind": "model_mispredicted", "predicted": [[1]], "surprise": "too small"},
         action(4, step_index=4),
         {"kind": "llm_replied", "message": "?", "input_tokens": "many"},
+        {"kind": "model_fitted", "assignment": {"speed": 2}, "survivors": 3},
     )
     log.write_bytes(gzip.compress(log.read_bytes()))
     story = read_story(log)
@@ -88,7 +89,7 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
         *[("refuted", b"\7" * 4096), ("unrecorded", None), ("refuted", None), ("unrecorded", None)]
     ]
     assert [(plan.actions, plan.taken) for plan in story.plans] == [(["6:1,2", "1", "up"], 3)]
-    assert [entry.text for entry in story.entries] == ["Go up ?", '{"a": 1}']
+    assert [entry.text for entry in story.entries] == ["Go up ?", '{"a": 1}', "Assignments that fit: 3. In use:\nspeed: 2"]
     assert (story.heading.win_levels, story.unpriced, story.spend.seconds) == (2, 1, 0)
 
 

@@ -38,7 +38,7 @@ class Journal:
                     self.note("notice", "The run is resumed")
             case "tool_started":
                 entry = self._calls[row.text("call_id")] = self.note("tool", row.text("name") or "tool")
-                entry.given = clipped(_arguments(row))
+                entry.given = clipped(_named(row.values.get("args")))
             case "tool_finished":
                 started = self._calls.pop(row.text("call_id"), None)
                 entry = started or self.note("tool", row.text("name"))
@@ -55,6 +55,9 @@ class Journal:
                 self.note(
                     "notice", f"Waived the mismatch at step {row.text('step_index')}", row.text("reason")
                 )
+            case "model_fitted":
+                values = _named(row.values.get("assignment"))
+                self.note("fit", "Unknowns", f"Assignments that fit: {row.text('survivors')}. In use:\n{values}")
             case "risk_decided":
                 self._add_decision(row)
             case "notice":
@@ -104,9 +107,8 @@ class Journal:
         self.note("work", "search", f"{found}, from {states} in {seconds:.3f} s")
 
 
-def _arguments(row: Fields) -> str:
+def _named(given: object) -> str:
     """One to a line, so that code shows with its line breaks."""
-    given = row.values.get("args")
     if not isinstance(given, dict):
         return as_text(given)
     texts = {name: as_text(value) for name, value in given.items()}

@@ -1,7 +1,6 @@
 """Finds out what a path holds, and writes its report."""
 
 import re
-from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
@@ -13,7 +12,8 @@ from schema_fast.core.files import write_whole
 from schema_fast.core.log_files import LOG_NAME, log_of, logs_at
 from schema_fast.lab.report.reading import read_story
 from schema_fast.lab.report.run_page import run_page
-from schema_fast.lab.report.story import Heading
+from schema_fast.lab.report.grading import grade
+from schema_fast.lab.scoring.baselines import Baselines
 from schema_fast.lab.report.sweep_page import sweep_page
 from schema_fast.lab.scoring.baselines import Baselines
 from schema_fast.lab.scoring.tally import Played
@@ -54,27 +54,17 @@ def report(
     stem = re.sub(r"(\.jsonl)?(\.gz)?$", "", log.name, count=1)
     page = _page_path(out, log.with_name(PAGE_NAME if f"{stem}.jsonl" == LOG_NAME else f"{stem}.html"))
     film = _ending_in(Path(gif), ".gif") if gif else None
-    story = read_story(log)
-    found, notices = _baselines(story.heading, games, baselines)
-    _write(page, run_page(story, log, found))
+    if games and not Path(games).is_dir():
+        raise InputError(f"there is no folder of games at {games}")
+    table, story = Baselines(baselines, games), read_story(log)
+    graded = grade(story, log, table.of)
+    _write(page, run_page(story, graded, log))
     if film:
         from schema_fast.lab.report import gif as filming
 
         _write(film, filming.gif(story))
+    notices = [f"the page has no score: {graded.fault}"] if graded.fault else table.notices
     return Written(page=page, gif=film, notices=notices)
-
-
-def _baselines(
-    heading: Heading, games: Path | str | None, table: Path | str | None
-) -> tuple[Sequence[int], list[str]]:
-    source = Baselines(table, games)
-    played = Played(
-        game_id=heading.game, seed=heading.seed or 0, digest=heading.digest, win_levels=heading.win_levels
-    )
-    try:
-        return source.of(played), source.notices
-    except InputError as error:
-        return (), [str(error)]
 
 
 def _report_sweep(folder: Path, page: Path) -> Written:
@@ -83,20 +73,27 @@ def _report_sweep(folder: Path, page: Path) -> Written:
     for row in sweep.rows:
         if not isinstance(row, RunRow):
             continue
-        log, path = log_of(folder / row.folder), pages / _page_name(row)
         try:
-            story = read_story(log)
+            content = _page_in_sweep(row, log_of(folder / row.folder), f"../{_link(Path(page.name))}")
         except InputError as error:
             # A run that has yet to act, or could not start, is not expected to have a log.
             if row.status == "finished" or row.actions:
                 notices.append(f"the run {row.id} gets no page: {error}")
             continue
-        back = f"../{quote(bytes(Path(page.name)))}"
-        _write(path, run_page(story, log, row.baselines, back))
-        links[row.id] = quote(bytes(path.relative_to(page.parent)))
+        _write(path := pages / _page_name(row), content)
+        links[row.id] = _link(path.relative_to(page.parent))
         written.append(path)
     _write(page, sweep_page(sweep, folder.resolve().name, links))
     return Written(page=page, runs=written, notices=notices)
+
+
+def _page_in_sweep(row: RunRow, log: Path, sweep_link: str) -> bytes:
+    story = read_story(log)
+    return run_page(story, grade(story, log, lambda _: row.baselines), log, sweep_link)
+
+
+def _link(relative: Path) -> str:
+    return quote(bytes(relative))
 
 
 def _page_name(row: RunRow) -> str:

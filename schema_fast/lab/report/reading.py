@@ -157,7 +157,7 @@ class _Reading:
         self._name_game(row)
         self._clock, heading.ending = None, None
         heading.is_ours = row.whole("format_version") is not None
-        heading.seed, heading.digest = row.whole("seed"), row.text("game_digest") or None
+        heading.seed = row.whole("seed")
         heading.settings = row.part("settings").values
         heading.profile = " ".join(filter(None, [row.text("profile_name"), row.text("profile_hash")]))
         llm = ":".join(filter(None, [row.text("provider"), row.text("model")]))

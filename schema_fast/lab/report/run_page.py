@@ -1,11 +1,9 @@
 """The page of one run, or of someone else's trace."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from schema_fast.core.score import actions_per_level, game_score
-from schema_fast.games.catalogue import BUNDLED
-from schema_fast.lab.report.levels import levels_of
+from schema_fast.games.catalogue import BUNDLED, bare_name
+from schema_fast.lab.report.grading import Grade
 from schema_fast.lab.report.pages import page
 from schema_fast.lab.report.payload import payload
 from schema_fast.lab.report.story import Story
@@ -18,24 +16,20 @@ _SCRIPTS = [
 ]
 
 
-def run_page(story: Story, log: Path, baselines: Sequence[int], sweep_link: str | None = None) -> bytes:
-    levels, changes = levels_of(story, baselines), model_changes(story.versions, log)
-    cleared = actions_per_level(story.trace)
+def run_page(story: Story, grade: Grade, log: Path, sweep_link: str | None = None) -> bytes:
+    changes = model_changes(story.versions, log)
     return page(
         "run.html",
         _STYLES,
         _SCRIPTS,
         story=story,
+        grade=grade,
         title=story.heading.game or log.name,
         status=_status(story),
-        levels=levels,
-        cleared=len(cleared),
-        score=game_score(cleared, baselines) if len(baselines) >= max(1, len(cleared)) else None,
-        baseline_name="Shortest" if story.heading.game in BUNDLED else "Human",
-        has_baselines=bool(baselines),
+        baseline_name="Shortest" if bare_name(story.heading.game) in BUNDLED else "Human",
         model_versions=len(changes),
         sweep_link=sweep_link,
-        payload=payload(story, levels, changes),
+        payload=payload(story, grade.levels, changes),
     )
 
 

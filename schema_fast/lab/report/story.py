@@ -11,7 +11,7 @@ from schema_fast.lab.report.frames import Reel
 type Verdict = Literal["held", "refuted", "probe", "reset", "modelless", "unrecorded"]
 """The last four say why there is no prediction to show."""
 
-type EntryKind = Literal["said", "thought", "told", "tool", "work", "review", "notice", "model"]
+type EntryKind = Literal["said", "thought", "told", "tool", "work", "fit", "review", "notice", "model"]
 
 
 class Spend(Struct, frozen=True):
@@ -75,7 +75,6 @@ class Heading(Struct):
 
     game: str = ""
     seed: int | None = None
-    digest: str | None = None
     win_levels: int = 0
     is_ours: bool = False
     players: list[str] = []

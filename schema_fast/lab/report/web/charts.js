@@ -70,14 +70,14 @@ class Plot {
 }
 
 function progressChart(run, go) {
-  const climb = (counts) => {
-    let actions = 0;
-    return [[0, 0], ...counts.map((count, level) => [(actions += count), level + 1])];
-  };
-  const agent = climb(run.levels.filter(({ cleared }) => cleared).map(({ actions }) => actions));
-  const baseline = climb(run.levels.map((level) => level.baseline).filter(Boolean));
+  const cleared = run.levels.filter((level) => level.cleared);
+  const agent = [...cleared.map(({ at, actions, number }) => [at + actions, number + 1]), [run.end, cleared.length]];
+  const baseline = [[0, 0]];
+  for (const level of run.levels) {
+    if (level.baseline) baseline.push([baseline.at(-1)[0] + level.baseline, level.number + 1]);
+  }
   const plot = new Plot(find("#progress .plot"), go);
-  plot.set("Levels cleared", { baseline, agent: [...agent, [run.end, agent.length - 1]] }, String, 1);
+  plot.set("Levels cleared", { baseline, agent }, String, 1);
   return plot;
 }
 
