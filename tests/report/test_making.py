@@ -43,7 +43,12 @@ def test_a_trace_with_no_baselines_has_no_score(tmp_path):
 def test_baselines_and_the_score_are_those_of_the_score_command(tmp_path):
     (table := tmp_path / "human.csv").write_text("game_id,level1,level2,level3\nwalk-aaaa,2,1,5\n")
     first = [action(), action(), action(level=1, level_up=True), action(level=1)]
-    second = [action(level=1, level_up=True), action(level=1), action(level=2, level_up=True), action(level=2)]
+    second = [
+        action(level=1, level_up=True),
+        action(level=1),
+        action(level=2, level_up=True),
+        action(level=2),
+    ]
     start, restart = {"kind": "run_started", "game_id": "walk-aaaa"}, action() | {"action": 0}
     log = write_log(tmp_path / "log.jsonl", start, *first, restart, *second, restart, action())
     page = schema_fast.report(log, baselines=table).page

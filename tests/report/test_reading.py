@@ -89,7 +89,11 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
         *[("refuted", b"\7" * 4096), ("unrecorded", None), ("refuted", None), ("unrecorded", None)]
     ]
     assert [(plan.actions, plan.taken) for plan in story.plans] == [(["6:1,2", "1", "up"], 3)]
-    assert [entry.text for entry in story.entries] == ["Go up ?", '{"a": 1}', "Assignments that fit: 3. In use:\nspeed: 2"]
+    assert [entry.text for entry in story.entries] == [
+        "Go up ?",
+        '{"a": 1}',
+        "Assignments that fit: 3. In use:\nspeed: 2",
+    ]
     assert (story.heading.win_levels, story.unpriced, story.spend.seconds) == (2, 1, 0)
 
 

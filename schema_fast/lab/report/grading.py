@@ -25,7 +25,7 @@ class Level(Struct):
 
 
 class Grade(Struct):
-    """Of the best of the `plays`, as a restart of the whole game begins another. A `fault` leaves no score."""
+    """Of the best of the `plays`, as a restart of the game begins another. A `fault` leaves no score."""
 
     levels: list[Level]
     plays: int
@@ -60,7 +60,9 @@ def grade(story: Story, log: Path, find_baselines: Callable[[Tally], Sequence[in
 def _levels(story: Story, plays: list[list[int]], best: list[int], baselines: Sequence[int]) -> list[Level]:
     steps, earlier = story.trace.steps, sum(map(len, plays[: plays.index(best)]))
     ends = [count for count, step in enumerate(steps, 1) if step.outcome.clears][earlier:][: len(best)]
-    spans: list[tuple[int | None, int]] = [(end - count, count) for end, count in zip(ends, best, strict=False)]
+    spans: list[tuple[int | None, int]] = [
+        (end - count, count) for end, count in zip(ends, best, strict=False)
+    ]
     if not (ends and steps[ends[-1] - 1].outcome.win):
         start = ends[-1] if ends else 0
         restarts = (at for at in range(start, len(steps)) if steps[at].level < story.trace.level_before(at))

@@ -10,13 +10,11 @@ from msgspec import Struct
 from schema_fast.core.errors import InputError
 from schema_fast.core.files import write_whole
 from schema_fast.core.log_files import LOG_NAME, log_of, logs_at
+from schema_fast.lab.report.grading import grade
 from schema_fast.lab.report.reading import read_story
 from schema_fast.lab.report.run_page import run_page
-from schema_fast.lab.report.grading import grade
-from schema_fast.lab.scoring.baselines import Baselines
 from schema_fast.lab.report.sweep_page import sweep_page
 from schema_fast.lab.scoring.baselines import Baselines
-from schema_fast.lab.scoring.tally import Played
 from schema_fast.lab.sweep.folder import is_sweep, read_sweep
 from schema_fast.lab.sweep.rows import RunRow
 

@@ -10,8 +10,8 @@ from msgspec import Struct, structs
 from schema_fast.core.grid import Grid
 from schema_fast.harness.picture import PALETTE
 from schema_fast.lab.report.frames import Reel
-from schema_fast.lab.report.journal import LONGEST_TEXT, clipped
 from schema_fast.lab.report.grading import Level
+from schema_fast.lab.report.journal import LONGEST_TEXT, clipped
 from schema_fast.lab.report.story import Entry, Move, Story, Verdict
 from schema_fast.lab.report.versions import Change
 

@@ -71,7 +71,10 @@ class Plot {
 
 function progressChart(run, go) {
   const cleared = run.levels.filter((level) => level.cleared);
-  const agent = [...cleared.map(({ at, actions, number }) => [at + actions, number + 1]), [run.end, cleared.length]];
+  const agent = [
+    ...cleared.map(({ at, actions, number }) => [at + actions, number + 1]),
+    [run.end, cleared.length],
+  ];
   const baseline = [[0, 0]];
   for (const level of run.levels) {
     if (level.baseline) baseline.push([baseline.at(-1)[0] + level.baseline, level.number + 1]);
