@@ -87,7 +87,8 @@ def simulate(
 ) -> Simulation:
     """From where the trace ends, or from the entry of `level`. The plan may open with a RESET."""
     start = trace if isinstance(trace, Trace) else read_trace(trace)
-    source, name = read_model(Path(model)), str(model)
+    subject = _subject(Path(model))
+    source, name = subject.source, subject.name
     return dry_run(source, name, start, actions, fitted_choices(source, name, start), level)
 
 

@@ -10,7 +10,8 @@ from schema_fast.cli.common import TRACE_HELP, add_model
 from schema_fast.cli.output import print_json, say
 from schema_fast.core.actions import parse_actions
 from schema_fast.core.grid import grid_rows
-from schema_fast.engine.guesses import tell_guesses
+from schema_fast.engine.guesses import tell_guesses, tell_no_guesses
+from schema_fast.engine.model import read_model
 from schema_fast.engine.results import Prediction
 
 
@@ -31,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"predictions": list(map(_with_rows, result.predictions)), "guesses": result.guesses})
     else:
         say(last.ending(len(result.predictions), len(plan)))
-        say("\n".join(tell_guesses(result.guesses)) or "No guesses.")
+        say("\n".join(tell_guesses(result.guesses)) or tell_no_guesses(read_model(arguments.model)))
     return 1 if last.error else 0
 
 

@@ -69,6 +69,12 @@ def tell_guesses(guesses: Sequence[Guess]) -> list[str]:
     return lines and ["Guesses, as no recorded step has taken these branches of the model:", *lines]
 
 
+def tell_no_guesses(source: str) -> str:
+    if not branches_of(source).names:
+        return "Guesses cannot be told, as the model has no branches that run in CPython."
+    return "No guesses: recorded steps have taken every branch of the model that this took."
+
+
 def _actions(numbers: list[int]) -> str:
     """As in "actions 2 5-9"."""
     present = set(numbers)

@@ -16,6 +16,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_packed
 from schema_fast.core.grid import SIDE
 from schema_fast.core.packed import unpack
+from schema_fast.core.text import printable
 from schema_fast.core.trace import Outcome, Trace
 from schema_fast.engine.audit.findings import AUDITOR, Audit, Findings, SpecialCase, StoredFrames
 from schema_fast.engine.connection import Connection
@@ -82,7 +83,7 @@ class Certificate(Struct, frozen=True, kw_only=True):
 
 def certify(model: Path | str, trace: Trace | Path | str, *, written_at: int | None = None) -> Certificate:
     """`written_at` is how many actions had been taken when the model was written. A run's log may say."""
-    path = Path(model)
+    path, name = Path(model), printable(str(model))
     source, authorship = read_model(path), None
     if not isinstance(trace, Trace):
         trace = unpack(read_packed(Path(trace), (authorship := Authorship(source)).see))
@@ -94,8 +95,8 @@ def certify(model: Path | str, trace: Trace | Path | str, *, written_at: int | N
         )
     folder = path.resolve().parent
     with _copy_of(folder if folder.name == WORKSPACE_NAME else None) as workspace:
-        choices = fitted_choices(source, str(model), trace, workspace)
-        return _examine(Audit(source, str(model), trace, choices), written_at, workspace)
+        choices = fitted_choices(source, name, trace, workspace)
+        return _examine(Audit(source, name, trace, choices), written_at, workspace)
 
 
 def certify_run(run: "Run") -> Certificate:

@@ -120,8 +120,8 @@ def test_a_wrong_name_is_answered_with_those_of_its_line():
 def test_a_dry_run_may_open_with_a_reset_and_flags_every_action_that_guesses():
     lost = Trace(START.grid, steps=[Step(Action(2), START.grid, 0, Outcome(dead=True))])
     with pytest.raises(InputError, match="level lost"):
-        dry_run(WALK, "model.py", lost, [Action(1)])
-    result = dry_run(WALK, "model.py", lost, parse_actions("0 3 1 3 1 1"))
+        dry_run(WALK, "model.py", lost, [Action(1)], {})
+    result = dry_run(WALK, "model.py", lost, parse_actions("0 3 1 3 1 1"), {})
     assert [each.index for each in result.guesses if "at > 5" in str(each.branches)] == [4, 5]
 
 

@@ -58,6 +58,7 @@ def test_the_copy_keeps_nothing_private_and_still_scores_verifies_and_reports(
     assert "in notes.md, under <path>" in published
     assert (won / "events.jsonl").read_bytes() == before
     assert (score(copy).score, verify(copy).verified) == (score(won).score, True)
+    assert len(score([won, copy]).games[0].runs) == 1
     version = rows(copy, "model_installed")[0]["version"]
     assert (copy / f"models/{version}.py").read_text() == (copy / "workspace/world_model.py").read_text()
     assert "By someone" in (copy / f"models/{version}.py").read_text()

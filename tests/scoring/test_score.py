@@ -119,7 +119,7 @@ def test_someone_elses_log_is_held_to_its_word(tmp_path, table, events, fault):
 @pytest.mark.parametrize(
     "text",
     [
-        "\ufeffgame_id,level1,level2,level3\r\nwalk-aaaa,3,1200,\r\n,,,\r\n",
+        "\ufeffgame_id,level1,level2,level3\r\nwalk-aaaa,3,1.2E+03,\r\n,,,\r\n",
         'Human play\n\nGame ID; Level 2 ;Level 1\n walk-aaaa ;"1.200";3,0\nTotal;1200;3',
         'sep=,\ngame,game_id,n_levels,level1,level2,level3\nwalk,WALK-AAAA,2.0,3.0,"1,200",NaN',
     ],

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from schema_fast.core.actions import RESET, parse_actions
-from schema_fast.engine.guesses import guesses_in, tell_guesses
+from schema_fast.engine.guesses import guesses_in, tell_guesses, tell_no_guesses
 from schema_fast.harness import reports
 from schema_fast.harness.changes import tell_changes
 from schema_fast.harness.errors import Refusal
@@ -14,7 +14,6 @@ from schema_fast.harness.tools.base import Answer, Tool
 from schema_fast.harness.verdicts import standing
 
 _LONGEST_PLAN = 2000
-_NO_GUESSES = "No guesses: recorded steps have taken every branch of the model that this took."
 
 
 class Simulate(Tool):
@@ -46,7 +45,8 @@ class Simulate(Tool):
             lines.append(f"In all: {tell_changes(grids[0], grids[-1], 8)}")
             if idle := [number for number, (before, after) in moves[:-1] if before == after]:
                 lines.append(f"Nothing changes at action {listed(idle, 12)}.")
-        lines += tell_guesses(guesses_in(plan, forecasts, run.theory.source())) or [_NO_GUESSES]
+        source = run.theory.source()
+        lines += tell_guesses(guesses_in(plan, forecasts, source)) or [tell_no_guesses(source)]
         if self.show:
             lines.append(reports.shortest_view(grids[-1]))
         if not run.theory.certified:

@@ -22,9 +22,17 @@ from schema_fast.lab.scoring.tally import ABOUT_NAME, read_tally
 
 _MODELS = "models"
 _LARGEST_FILE = 16 << 20
-_OURS_ALONE = {"kind", "state", "game_id", "ticks", "png"}
+_OURS_ALONE = {"kind", "state", "game_id", "ticks", "png", "call_id"}
 """Fields of the rows that we know, which hold nothing from outside."""
-_KNOWN_ROWS = {"run_started", "turn_started", "action_taken", "run_finished", "llm_told"}
+_KNOWN_ROWS = {
+    "run_started",
+    "turn_started",
+    "action_taken",
+    "run_finished",
+    "llm_told",
+    "tool_started",
+    "tool_finished",
+}
 _DROPPED = {"provider_url", "provider_response_id", "provider_details", "signature", "cookies", "headers"}
 _decode_fields = msgspec.json.Decoder(dict[str, Raw]).decode
 

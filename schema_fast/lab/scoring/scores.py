@@ -1,6 +1,6 @@
 """Scores logs: each run, each game, and all together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from statistics import fmean
@@ -61,20 +61,23 @@ def score(
     logs = {log.resolve(): log for path in paths for log in logs_at(Path(path))}
     if not logs:
         raise InputError("there is no trace to score")
-    source, notices = Baselines(baselines, games), []
+    source, notices = Baselines(baselines, games), list[str]()
     runs: dict[str, list[RunScore]] = {}
-    for log in logs.values():
-        tally, name = read_tally(log), str(log.parent if log_of(log.parent) == log else log)
+    players: dict[str, set[object]] = {}
+    for name, tally in _distinct(logs.values(), notices):
         try:
             version, counts = source.version_of(tally)
             runs.setdefault(version, []).append(run := score_run(tally, counts, name))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
+        players.setdefault(version, set()).add((tally.model, tally.profile_hash))
         notices += [f"{name}: {notice}" for notice in (*tally.notices, *_doubts(tally, run))]
     scored = [
         GameScore(game, fmean(run.score for run in each), max(run.score for run in each), each)
         for game, each in sorted(runs.items())
     ]
+    if mixed := sorted(game for game, each in players.items() if len(each) > 1):
+        notices.append(f"runs by different players or profiles are taken together for {', '.join(mixed)}")
     names = [bare_name(game) for game in runs]
     notices += [
         f"{name} counts once for each of its versions" for name in sorted(set(names)) if names.count(name) > 1
@@ -88,6 +91,18 @@ def score(
         games=scored,
         notices=source.notices + notices,
     )
+
+
+def _distinct(logs: Iterable[Path], notices: list[str]) -> Iterator[tuple[str, Tally]]:
+    """Each with its name. A copy of a run, such as an export, would weigh it twice."""
+    firsts: dict[object, str] = {}
+    for log in logs:
+        tally, name = read_tally(log), str(log.parent if log_of(log.parent) == log else log)
+        identity = tally.started or name, tally.game_id, tally.seed, tally.actions, str(tally.plays)
+        if (first := firsts.setdefault(identity, name)) == name:
+            yield name, tally
+        else:
+            notices.append(f"{name} is a copy of {first}, and is left out")
 
 
 def score_run(tally: Tally, baselines: Sequence[int], name: str) -> RunScore:

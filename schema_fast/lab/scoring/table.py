@@ -14,6 +14,7 @@ _BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 _LEVEL = re.compile(r"level(\d{1,4})")
 # A count is whole, so a separator before three digits groups them, unless those could be decimals of 0.
 _COUNT = re.compile(r"\+?(\d{1,9}|\d{1,3}(?:[,'\s]\d{3})+|\d{1,3}\.(?!000)\d{3})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0*\d")
 
 
 class Row(NamedTuple):
@@ -51,6 +52,8 @@ class Row(NamedTuple):
     def _count(self, name: str) -> int | None:
         if (cell := self.cells.get(name, "")).lower() in _BLANKS:
             return None
+        if _SCIENTIFIC.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+            return int(number)
         if not (found := _COUNT.fullmatch(cell)):
             raise self._fault(f"{name} is {cell[:40]!r}, which should be a plain whole number")
         return int(re.sub(r"\D", "", found[1]))
@@ -74,7 +77,7 @@ def read_table(path: Path) -> list[Row]:
     except (OSError, csv.Error) as error:
         raise InputError(f"cannot read the baselines {path}: {getattr(error, 'strerror', error)}") from None
     raise InputError(
-        f"{path} holds no baselines: it must be CSV in UTF-8, with columns game_id, level1, level2, ..."
+        f"{path} holds no baselines: it must be CSV in UTF-8, with columns game_id, level1, level2 etc"
     )
 
 

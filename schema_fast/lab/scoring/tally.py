@@ -35,6 +35,8 @@ class Tally(Played, kw_only=True):
 
     provider: str | None = None
     model: str | None = None
+    profile_hash: str | None = None
+    started: float | None = None
     is_ours: bool = False
     state: str = "NOT_FINISHED"
     actions: int = 0
@@ -55,6 +57,8 @@ class Tally(Played, kw_only=True):
 class _Row(Struct):
     kind: str
     seq: int | None = None
+    ts: Any = None
+    profile_hash: str | None = None
     format_version: int | None = None
     game_id: str | None = None
     game_digest: str | None = None
@@ -162,6 +166,8 @@ class _Counting:
         self._name(row)
         _require("resumed_transitions", row.resumed_transitions, tally.actions)
         tally.provider, tally.model = row.provider or tally.provider, row.model or tally.model
+        tally.profile_hash = row.profile_hash
+        tally.started = tally.started or (row.ts if isinstance(row.ts, float) else None)
         if row.format_version is not None and not tally.is_ours and self._seq:
             raise ValueError("the log's first run_started row is missing")
         tally.is_ours |= row.format_version is not None
