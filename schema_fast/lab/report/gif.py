@@ -45,7 +45,7 @@ class _Scene(NamedTuple):
     reason: str = ""
 
 
-def gif(story: Story) -> bytes:
+def gif_of(story: Story) -> bytes:
     """Pillow's own writer would hold every frame at once, so it is given one at a time."""
     stage, last = _Stage(story), None
     pieces: list[bytes] = []

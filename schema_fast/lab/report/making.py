@@ -10,6 +10,7 @@ from msgspec import Struct
 from schema_fast.core.errors import InputError
 from schema_fast.core.files import write_whole
 from schema_fast.core.log_files import LOG_NAME, log_of, logs_at
+from schema_fast.lab.report.gif import gif_of
 from schema_fast.lab.report.grading import grade
 from schema_fast.lab.report.reading import read_story
 from schema_fast.lab.report.run_page import run_page
@@ -58,9 +59,7 @@ def report(
     graded = grade(story, log, table.of)
     _write(page, run_page(story, graded, log))
     if film:
-        from schema_fast.lab.report import gif as filming
-
-        _write(film, filming.gif(story))
+        _write(film, gif_of(story))
     notices = [f"the page has no score: {graded.fault}"] if graded.fault else table.notices
     return Written(page=page, gif=film, notices=notices)
 

@@ -99,7 +99,7 @@ class _Reading:
             self._pass_time(datetime.fromisoformat(recorded.timestamp).timestamp())
         self._name_game(row)
         if reason := as_text(row.part("action_input").values.get("reasoning") or None):
-            self._open_plan(Plan(len(self._moves), [str(step.action)], clipped(reason)))
+            self._plan = Plan(len(self._moves), [str(step.action)], clipped(reason))
         self._move(step, map(grid_from_json, recorded.data.frame[:-1]))
 
     def _move(self, step: Step, animation: Iterator[Grid]) -> None:
@@ -130,17 +130,7 @@ class _Reading:
                 self._close_plan()
                 self._name_game(row)
             case "turn_committed":
-                reason, note = clipped(row.text("reason")), clipped(row.text("note"))
-                self._open_plan(
-                    Plan(
-                        len(self._moves),
-                        row.plan("plan"),
-                        reason,
-                        note,
-                        row.text("expect"),
-                        row.flag("probe"),
-                    )
-                )
+                self._commit(row)
             case "model_confirmed" | "model_mispredicted":
                 self._judge(row, has_held=kind == "model_confirmed")
             case "model_installed":
@@ -168,9 +158,10 @@ class _Reading:
         self._heading.game = self._heading.game or row.text("game_id")
         self._heading.win_levels = row.whole("win_levels") or self._heading.win_levels
 
-    def _open_plan(self, plan: Plan) -> None:
+    def _commit(self, row: Fields) -> None:
         self._close_plan()
-        self._plan = plan
+        reason, note, expect = (clipped(row.text(name)) for name in ("reason", "note", "expect"))
+        self._plan = Plan(len(self._moves), row.plan("plan"), reason, note, expect, row.flag("probe"))
 
     def _close_plan(self) -> None:
         plan, self._plan = self._plan, None

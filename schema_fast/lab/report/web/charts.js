@@ -32,7 +32,7 @@ class Plot {
   draw() {
     const { clientWidth: width, clientHeight: height } = this.box;
     const most = (axis) =>
-      Object.values(this.lines).reduce((top, points) => Math.max(top, points.at(-1)[axis]), 1e-9);
+      Object.values(this.lines).reduce((top, points) => Math.max(top, points.at(-1)[axis]), 0);
     const right = Math.max(1, most(0));
     const xs = roundTicks(right, width / 80, 1).filter((tick) => tick <= right);
     const ys = roundTicks(most(1), 5, this.smallest);
