@@ -18,7 +18,7 @@ Jury& of(void* self) { return *static_cast<Jury*>(self); }
 Jury::Jury(std::vector<Juror> jurors, const Cells& grid, std::vector<sf_action> offered, bool offers_clicks)
     : jurors_(std::move(jurors)), offered_(std::move(offered)), offers_clicks_(offers_clicks) {
   Bands bands = grids_.add(grid.data());
-  for (const Juror& juror : jurors_) after_.push_back({0, false, bands, juror.state});
+  for (const Juror& juror : jurors_) after_.push_back({0, kPlaying, bands, juror.state});
   start_ = {grid, write(after_, predicted_)};
 
   interface_.self = this;
@@ -49,7 +49,7 @@ Jury::Jury(std::vector<Juror> jurors, const Cells& grid, std::vector<sf_action> 
 void Jury::read(sf_state state, Seats& seats) {
   seats.clear();
   for (const uint8_t* in = state.bytes; in < state.bytes + state.size; in += seats.back().state.size) {
-    Seat seat{read_varint(in), read_varint(in), {}, {}};
+    Seat seat{read_varint(in), Standing(read_varint(in)), {}, {}};
     seat.grid = seat.leader == seats.size() ? read_bands(in) : seats[seat.leader].grid;
     seat.state.size = read_varint(in);
     seat.state.bytes = in;
@@ -62,7 +62,7 @@ sf_state Jury::write(const Seats& seats, std::vector<uint8_t>& bytes) {
   for (size_t i = 0; i < seats.size(); ++i) {
     const Seat& seat = seats[i];
     uint8_t head[3 * kLongestVarint + kLongestBands];
-    uint8_t* end = write_varint(write_varint(head, seat.leader), seat.has_cleared);
+    uint8_t* end = write_varint(write_varint(head, seat.leader), seat.standing);
     if (seat.leader == i) end = write_bands(end, seat.grid);
     bytes.insert(bytes.end(), head, write_varint(end, seat.state.size));
     bytes.insert(bytes.end(), seat.state.bytes, seat.state.bytes + seat.state.size);
@@ -87,7 +87,7 @@ sf_status Jury::step(sf_state state, sf_action action, sf_prediction& prediction
   bool is_fatal = ++steps > most_steps;
   for (size_t i = 0; i < jurors_.size() && !is_fatal; ++i) {
     Seat& seat = after_[i];
-    if (seat.has_cleared) continue;
+    if (seat.standing != kPlaying) continue;
     const sf_kernel& kernel = *jurors_[i].kernel;
     grids_.open(seat.grid, opened_);
     sf_status status =
@@ -95,32 +95,34 @@ sf_status Jury::step(sf_state state, sf_action action, sf_prediction& prediction
     if (status == SF_TIMED_OUT) return status;
     if (i == 0) notes_ = *kernel.notes;
     Difference difference = status == SF_OK ? compare_rows(prediction, opened_.cells.data()) : Difference{};
-    if (!difference.has_only_colours || prediction.flags & SF_DEAD) {
+    bool has_failed = !difference.has_only_colours;
+    if (!has_failed && prediction.flags & SF_DEAD) {
       ++deaths;
       continue;
     }
-    ++lives;
+    lives += !has_failed;
     // What a model draws as it clears the level is never seen.
-    seat.has_cleared = clears(prediction.flags);
-    if (!seat.has_cleared) {
+    seat.standing = has_failed ? kFailed : clears(prediction.flags) ? kCleared : kPlaying;
+    is_fatal = has_failed && !bits_to_beat && (needs_all || i == 0);
+    if (seat.standing == kPlaying) {
       seat.grid = grids_.add(prediction, difference.rows, opened_);
       seat.state = jurors_[i].state = prediction.state;
     }
     for (seat.leader = before_[i].leader; seat.leader < i; ++seat.leader) {
       const Seat& other = after_[seat.leader];
       if (before_[seat.leader].leader == before_[i].leader && other.leader == seat.leader &&
-          other.has_cleared == seat.has_cleared && other.grid == seat.grid)
+          other.standing == seat.standing && other.grid == seat.grid)
         break;
     }
   }
   has_seen_fatal_split |= deaths && lives;
   is_fatal |= deaths;
   if (is_fatal) after_ = before_;
-  bool have_all_cleared = std::ranges::all_of(after_, &Seat::has_cleared);
+  bool have_all_left = !std::ranges::count(after_, kPlaying, &Seat::standing);
   bool is_met = bits_to_beat ? bits() > *bits_to_beat + kRounding
-                : needs_all  ? have_all_cleared
-                             : after_[0].has_cleared;
-  prediction.flags = is_fatal ? SF_DEAD : is_met ? SF_LEVEL_UP : have_all_cleared ? SF_DEAD : 0;
+                : needs_all  ? have_all_left
+                             : after_[0].standing == kCleared;
+  prediction.flags = is_fatal ? SF_DEAD : is_met ? SF_LEVEL_UP : have_all_left ? SF_DEAD : 0;
   prediction.state = write(after_, predicted_);
   prediction.state_hash = hash(prediction.state);
   grids_.open(after_[0].grid, shown_);
@@ -164,7 +166,7 @@ bool Jury::are_same(sf_state a, sf_state b) {
   for (size_t i = 0; i < jurors_.size(); ++i) {
     const Seat &one = before_[i], &other = others_[i];
     const sf_kernel& kernel = *jurors_[i].kernel;
-    if (one.leader != other.leader || one.has_cleared != other.has_cleared || one.grid != other.grid ||
+    if (one.leader != other.leader || one.standing != other.standing || one.grid != other.grid ||
         !kernel.are_same(kernel.self, one.state, other.state))
       return false;
   }
@@ -177,7 +179,7 @@ uint64_t Jury::hash(sf_state state) {
   for (size_t i = 0; i < jurors_.size(); ++i) {
     const Seat& seat = others_[i];
     hash = mix(hash + seat.leader, jurors_[i].kernel->hash(jurors_[i].kernel->self, seat.state));
-    if (seat.leader == i) hash = hash_words(&seat.grid, sizeof seat.grid / 8, hash + seat.has_cleared);
+    if (seat.leader == i) hash = hash_words(&seat.grid, sizeof seat.grid / 8, hash + seat.standing);
   }
   return hash;
 }

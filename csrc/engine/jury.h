@@ -1,7 +1,7 @@
 // Rival models as one kernel, so that the ordinary searches can look for what they agree or disagree on.
 //
-// Its grid is the first juror's. A step is fatal if it is so for any juror, or if any fails on it. The level
-// counts as cleared once the jury's aim is met.
+// Its grid is the first juror's. A step is fatal if it is so for any juror. The level counts as cleared once
+// the jury's aim is met. A juror that fails on a step leaves, as that step would refute it whatever happened.
 #pragma once
 
 #include <optional>
@@ -39,9 +39,10 @@ class Jury {
   bool has_seen_fatal_split = false;
 
  private:
+  enum Standing : uint32_t { kPlaying, kCleared, kFailed };
   struct Seat {
     uint32_t leader;  // The first juror that has predicted all that this one has.
-    uint32_t has_cleared;
+    Standing standing;
     Bands grid;
     sf_state state;
   };

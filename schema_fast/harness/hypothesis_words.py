@@ -18,7 +18,7 @@ _MOST_VALUES, _MOST_UNKNOWNS, _MOST_CAMPS, _MOST_LISTED = 8, 24, 8, 5
 _LONGEST_VALUE = 60
 _WHY_NO_EXPERIMENT = {
     "same": "They cannot be told apart from here: they predict the same, whatever is done",
-    "fatal": "They cannot be told apart from here, but by an action on which some of them die or fail",
+    "fatal": "They cannot be told apart from here, but by an action on which some of them lose the level",
     "depth": "They cannot be told apart safely within that many actions",
     "time": "No safe way to tell them apart was found in the time",
 }
@@ -51,7 +51,7 @@ def _values(values: list[Any], total: int) -> str:
     """Runs of whole numbers are told by their ends."""
     if any(type(value) is not int for value in values):
         return _some(list(map(_value, values)), _MOST_VALUES, total)
-    places = enumerate(values)
+    places = enumerate(sorted(values))
     runs = [[value for _, value in run] for _, run in groupby(places, lambda place: place[1] - place[0])]
     told = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
     return _some(told[:_MOST_VALUES], _MOST_VALUES, total - sum(len(run) - 1 for run in runs[:_MOST_VALUES]))
@@ -156,9 +156,11 @@ def _creed(camp: Camp, everyone: list[Theorist]) -> str:
 
 def _parting(camp: Camp, camps: list[Camp]) -> int:
     """The actions after which no other camp has predicted the same."""
-    others = [other.changes for other in camps if other is not camp]
+    own, *others = (
+        [change.seen for change in each.changes] for each in sorted(camps, key=lambda each: each is not camp)
+    )
     return next(
-        (n for n in range(1, len(camp.changes)) if all(other[:n] != camp.changes[:n] for other in others)),
+        (n for n in range(1, len(camp.changes)) if all(other[:n] != own[:n] for other in others)),
         len(camp.changes),
     )
 
@@ -167,6 +169,8 @@ def _prediction(camp: Camp, count: int, grid: Grid) -> str:
     for change in camp.changes[: count - 1]:
         grid = _changed(grid, change)
     last = camp.changes[count - 1]
+    if last.error:
+        return f"at action {count} the model fails, so it is wrong whatever happens: {last.error}"
     told = last.outcome if last.outcome != Outcome() else tell_changes(grid, _changed(grid, last), 4)
     return f"at action {count}, {told}"
 

@@ -71,7 +71,7 @@ def test_it_keeps_off_what_any_survivor_calls_fatal(design):
     ("rule", "options", "outcome", "phrase"),
     [
         ("state['hidden'] = K", {}, "same", "cannot be told apart from here: they predict the same"),
-        ("dead = K == 3 and at == 2", {}, "fatal", "but by an action on which some of them die"),
+        ("dead = K == 3 and at == 2", {}, "fatal", "but by an action on which some of them lose"),
         ("shown = K * (at == 4)", {"max_depth": 3}, "depth", "within that many actions"),
         ("shown = K * (at == 1)", {"actions": parse_actions("1")}, "same", "cannot be told apart"),
     ],
@@ -80,6 +80,12 @@ def test_it_says_when_they_cannot_be_told_apart(design, rule, options, outcome, 
     report, words = design(line(EIGHT, rule), **options)
     assert (report.outcome, report.plan, report.winning_plan) == (outcome, None, None)
     assert phrase in words
+
+
+def test_a_rival_that_fails_is_refuted_rather_than_feared(design):
+    report, words = design(line(EIGHT, "shown, up = 0 // K, at == 2"))
+    assert (len(report.plan), len(report.camps), report.winning_plan) == (1, 2, None)
+    assert "If k = 0: at action 1 the model fails" in words
 
 
 def test_it_finds_the_plan_that_wins_under_all(design):

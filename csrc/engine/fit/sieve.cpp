@@ -73,8 +73,9 @@ void Sieve::sift(std::string_view attempt, const std::set<size_t>& waived, Mesh 
 void Sieve::keep_doubters(const std::vector<sf_action>& plan, bool must_clear) {
   for (sf_action action : plan) {
     advance(last_grid_.data(), action, [&](const Party& party, const sf_prediction* prediction) {
-      if (!prediction || prediction->flags & SF_DEAD) return std::optional(Party{party.cost, "", "", true});
-      if (clears(prediction->flags)) return std::optional<Party>();
+      if (prediction ? prediction->flags & SF_DEAD : must_clear)
+        return std::optional(Party{party.cost, "", "", true});
+      if (!prediction || clears(prediction->flags)) return std::optional<Party>();
       return std::optional(
           Party{party.cost, as_text(prediction->state), as_text(cells_of(*prediction).data(), SF_CELLS)});
     });

@@ -34,7 +34,8 @@ class Sieve {
 
   // The attempt is a trace with no RESET and one level. Its `waived` steps hold whatever is predicted.
   void sift(std::string_view attempt, const std::set<size_t>& waived, Mesh mesh);
-  // Keeps those under which the plan, from where the attempt ends, fails, loses or falls short of a win.
+  // Keeps those under which the plan, from where the attempt ends, loses the level or, if it must, does not
+  // clear it.
   void keep_doubters(const std::vector<sf_action>& plan, bool must_clear);
   std::map<Cost, Diagram::Set> survivors();
 

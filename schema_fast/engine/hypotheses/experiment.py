@@ -217,7 +217,7 @@ def _add_plan(report: Experiment, sought: Sought, jury: list[Rival], predictions
     report.outcome, report.plan, report.searched = sought.outcome, sought.plan, len(jury)
     camps: dict[bytes, Camp] = {}
     for rival, changes in zip(jury, predictions, strict=False):
-        seen = msgspec.msgpack.encode([(change.cells, change.outcome.clears) for change in changes])
+        seen = msgspec.msgpack.encode([change.seen for change in changes])
         camps.setdefault(seen, Camp([], changes)).rivals.append(Theorist(rival.model, rival.assignment))
     report.camps = list(camps.values())
     report.bits = sum(

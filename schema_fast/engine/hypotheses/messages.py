@@ -114,10 +114,16 @@ class RunSeek(Struct, tag=True, kw_only=True):
 
 
 class Change(Struct, frozen=True):
-    """What one action does: each cell that changes, as `(x, y, colour)`, and the outcome."""
+    """What one action does: each cell that changes, as `(x, y, colour)`, and the outcome; or an error."""
 
     cells: list[tuple[_Coordinate, _Coordinate, Annotated[int, Meta(ge=0, lt=COLOURS)]]]
     outcome: Outcome
+    error: str | None = None
+
+    @property
+    def seen(self) -> tuple[object, ...]:
+        """What the game can bear out or refute."""
+        return self.cells, self.outcome.clears, self.error is None
 
 
 SeekOutcome = Literal["found", "same", "fatal", "depth", "time"]

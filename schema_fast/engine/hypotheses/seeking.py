@@ -131,10 +131,13 @@ class _Seeking:
         # What the search has left in a global must not shape the answer.
         if written := kernel.written_global():
             kernel, position = self._seat(rival, is_hurried=False)
-        changes, before = [], position.grid
+        changes: list[Change] = []
+        before = position.grid
         for predicted in kernel.simulate(position, plan):
             outcome, after = OUTCOMES[predicted.flags], predicted.grid
-            if after is None or outcome.dead:
+            if after is None:
+                return [*changes, Change([], outcome, predicted.error)]
+            if outcome.dead:
                 raise ModelError(describe_leak(self._subjects[rival.model].source, rival.model, written))
             cells = [] if outcome.clears else differing_cells(before, after)
             changes.append(Change([(x, y, after[y * SIDE + x]) for x, y in cells], outcome))
