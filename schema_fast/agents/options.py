@@ -11,7 +11,7 @@ from schema_fast.harness.settings import DEFAULTS, Choices
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     """Those that are not given come from the run, if it exists."""
-    games = f"one of {', '.join(BUNDLED)} (default: {DEFAULT_GAME}), or a game in --games"
+    games = f"one of {', '.join(BUNDLED)} (default: {DEFAULT_GAME}), NAME-shuffled, or a game in --games"
     parser.add_argument("game", nargs="?", metavar="GAME", help=games)
     parser.add_argument("--games", metavar="DIR", help="a folder of ARC-AGI-3 games")
     parser.add_argument("--seed", type=int, metavar="N", help="chooses a bundled game's layouts (default: 0)")

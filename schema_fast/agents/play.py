@@ -51,8 +51,8 @@ def play(
 ) -> Played:
     """Plays `game`, a bundled one or one in the folder `games`, and keeps the record in the folder `run`.
 
-    The player is the LLM named `llm`, or else a search of `world_model`, which defaults to the run's own
-    model and then to a bundled game's example. These and the other `choices` override the `profile`.
+    The player is the LLM named `llm`, or a search of `world_model`, or else the offline learner.
+    These and the other `choices` override the `profile`.
     A `run` that exists is resumed, and supplies the defaults for `game`, `seed` and `profile`.
     `approve` is asked about each risky commit that no reviewer has cleared. Without it, they are refused.
     With `online`, the game is on the ARC-AGI-3 service, in `competition` mode or not.
@@ -69,7 +69,7 @@ def play(
     listing = choose_game(game, None if games is None else Path(games), seed, past, mode)
     player: Player | None = "llm" if llm is not None else None if world_model is None else "model"
     earlier = earlier_profile(folder, past, must_have_its_llm=not (player or profile)) or DEFAULTS
-    # Only a run that nothing but a search has played, with no profile, leaves its limits with the sitting.
+    # A run that only a search or the learner has played, with no profile, leaves its limits with the sitting.
     if past.is_finished and not (past.had_agent or earlier.name or profile or llm):
         earlier = Profile(player=earlier.player)
     model_path = None if world_model is None else fspath(world_model)
@@ -92,6 +92,11 @@ def play(
                 llm_player.open_conversation(on_event)
         else:
             delegation.check(earlier, folder if past.game_id else None)
+        if settings.plays == "learner":
+            from schema_fast.agents.learner import play_by_learning
+
+            play_on = play_by_learning
+        elif settings.plays == "model":
             given = settings.model_file(bare_name(listing.id)) if player or profile else None
             path = given or _default_model(listing, folder)
             model = stack.enter_context(WorldModel.from_file(path, engine=settings.engine))

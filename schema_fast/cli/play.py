@@ -1,4 +1,4 @@
-"""Play a game, with an LLM or with a given world model."""
+"""Play a game, with the offline learner, an LLM or a given world model."""
 
 import argparse
 from pathlib import Path
@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--world-model",
         type=Path,
         metavar="FILE",
-        help="play by searching this model (default: the run's own, or a bundled game's example)",
+        help="play by searching this model (default: the offline learner writes its own)",
     )
     parser.add_argument(
         "--run",

@@ -14,10 +14,11 @@ from rich.style import Style
 from rich.text import Text
 
 from schema_fast.agents.play import Played
+from schema_fast.cli.narration import Narration
 from schema_fast.cli.output import printable, warn
 from schema_fast.core.actions import spaced
 from schema_fast.core.grid import grid_from_rows
-from schema_fast.games.catalogue import BUNDLED
+from schema_fast.games.catalogue import is_bundled
 from schema_fast.harness import events
 from schema_fast.harness.perception import show
 from schema_fast.harness.picture import PALETTE
@@ -37,6 +38,7 @@ class Screen:
         self._live = Live(console=self._console, auto_refresh=False, transient=True)
         self._rows: events.Rows = []
         self._win_levels = 0
+        self._narration = Narration()
 
     def __enter__(self) -> Self:
         return self
@@ -53,7 +55,10 @@ class Screen:
                 self._draw(event.grid, event.level, event.env_step)
             case events.ActionTaken():
                 self._draw(event.grid, event.level, event.step_index + 1)
-        if line := _describe(event):
+        if (told := self._narration.lines(event)) is not None:
+            for label, text in told:
+                self._say(f"  {label:9} {_brief(text)}")
+        elif line := _describe(event):
             self._say(line)
 
     @property
@@ -82,7 +87,7 @@ class Screen:
         if result.score is None:
             self._say("No score: the game has no baseline")
         else:
-            baseline = "the shortest solutions" if result.game in BUNDLED else "the game's human baseline"
+            baseline = "the shortest solutions" if is_bundled(result.game) else "the game's human baseline"
             self._say(f"Score {result.score:.1f} of 100, against {baseline}", "bold")
         if usage := result.llm:
             cost = "an unknown cost" if usage.cost is None else f"${usage.cost:,.2f}"

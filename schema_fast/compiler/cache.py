@@ -17,6 +17,7 @@ import msgspec
 from schema_fast import _core
 from schema_fast.compiler import toolchain
 from schema_fast.compiler.manifest import Manifest
+from schema_fast.compiler.tables import without_tables
 from schema_fast.compiler.toolchain import BuildError
 from schema_fast.core import processes
 from schema_fast.core.confinement import policy
@@ -70,7 +71,7 @@ def _place_of(source: str, compiler: list[str]) -> Kernel:
 
 def is_built(source: str) -> bool:
     try:
-        return _place_of(source, toolchain.find_compiler()).is_whole()
+        return _place_of(without_tables(source), toolchain.find_compiler()).is_whole()
     except (BuildError, OSError):
         return False
 
@@ -83,7 +84,7 @@ class Build:
         self._result: Future[Kernel] = Future()
         self._builder: processes.Child | None = None
         try:
-            self._start(source)
+            self._start(without_tables(source))
         except BuildError as error:
             self._result.set_exception(error)
         except OSError as error:

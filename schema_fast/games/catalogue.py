@@ -17,6 +17,8 @@ from schema_fast.core.folders import cache_folder
 from schema_fast.games.game import Game
 
 BUNDLED = ("keys", "push", "lamps")
+SHUFFLED = tuple(f"{name}-shuffled" for name in BUNDLED)
+"""The same games, with colours, a tile size and key bindings that the seed chooses."""
 DEFAULT_GAME = BUNDLED[0]
 
 OnlineMode = Literal["normal", "competition"]
@@ -62,6 +64,10 @@ def game_ids(games: Path) -> list[str]:
     return sorted({game.game_id for game, _ in found})
 
 
+def is_bundled(name: str) -> bool:
+    return name in (*BUNDLED, *SHUFFLED)
+
+
 def names_game(name: str, game_id: str) -> bool:
     return name in (game_id, bare_name(game_id))
 
@@ -71,19 +77,19 @@ def bare_name(game_id: str) -> str:
 
 
 def _bundled(name: str, seed: int) -> Listing:
-    if name not in BUNDLED:
+    if not is_bundled(name):
         raise InputError(
             f"{name} is not a bundled game ({', '.join(BUNDLED)}): give the folder that holds it with --games"
         )
-    folder = Path(__file__).parent / "bundled" / name
-    levels = import_module(f"schema_fast.games.bundled.{name}.rules").levels(seed)
+    folder = Path(__file__).parent / "bundled" / bare_name(name)
+    levels = import_module(f"schema_fast.games.bundled.{folder.name}.rules").levels(seed)
     return Listing(
         id=name,
         seed=seed,
         folder=folder,
-        class_name="Game",
+        class_name="Shuffled" if name in SHUFFLED else "Game",
         baselines=tuple(len(level.solution) for level in levels),
-        example_model=folder / "world_model.py",
+        example_model=None if name in SHUFFLED else folder / "world_model.py",
     )
 
 

@@ -48,10 +48,11 @@ class Calibration:
             return {}
         return {name: value for name, value in self.assignment.items() if self._replaced.get(name) != value}
 
-    def start(self, source: str) -> None:
+    def start(self, source: str, *, fits: bool) -> None:
         """For a model that is about to be run from the first step."""
         self._source, self._fitted, self._replaced = source, None, {}
-        self._try_fit()
+        if fits:
+            self._try_fit()
 
     def mend(self, review: Review, *, insists: bool) -> None:
         """Fits again if that may help. Once none survives, more history cannot, unless it `insists`."""

@@ -15,6 +15,8 @@ from schema_fast.harness.profile import Player, Profile
 
 FORMAT_VERSION = 1
 MAIN_AGENT = "main"
+LEARNER_CALL = "learner-"
+"""Starts the id of each tool call that the offline learner makes."""
 REVIEWER = "(reviewer)"
 """No sub-agent can have this name."""
 

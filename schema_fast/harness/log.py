@@ -17,7 +17,7 @@ from schema_fast.core.files import StorageError, sync_folder
 from schema_fast.core.log_files import LOG_NAME, log_of
 from schema_fast.engine.results import EngineName
 from schema_fast.games.catalogue import OnlineMode
-from schema_fast.harness.events import FORMAT_VERSION, Event, Expectation, Fault
+from schema_fast.harness.events import FORMAT_VERSION, LEARNER_CALL, Event, Expectation, Fault
 from schema_fast.harness.profile import Profile
 
 type Listener = Callable[[Event], None]
@@ -53,6 +53,7 @@ class _Row(_Head):
     player: str | None = None
     max_actions: int | None = None
     provider: str | None = None
+    call_id: object = None
     engine: EngineName | None = None
     step_index: int | None = None
     fault: Fault | None = None
@@ -74,7 +75,7 @@ class Past(msgspec.Struct):
     is_finished: bool = False
     max_actions: int | None = None
     had_agent: bool = False
-    """Whether an LLM has played, a tool has been called or the run has been served."""
+    """Whether an LLM has played, anyone but the learner has called a tool, or the run has been served."""
     seq: int = 0
     turn: int = 0
     engine: EngineName | None = None
@@ -137,7 +138,7 @@ def _recall(row: _Row, past: Past) -> None:
             past.max_actions, past.profile_hash = row.max_actions, row.profile_hash
             past.had_agent |= row.provider is not None or row.player == "external"
         case "tool_started":
-            past.had_agent = True
+            past.had_agent |= not str(row.call_id).startswith(LEARNER_CALL)
         case "run_finished":
             past.is_finished = True
         case "search_finished":

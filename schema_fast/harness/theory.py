@@ -76,6 +76,8 @@ class Theory:
         self.examiner = self._calibration.examiner
         self._followed: Choices = {}
         self.search_engine = log.past.engine
+        self.works_ahead = True
+        """Whether each model is fitted and built unasked. If not, that waits for `fit` and `search`."""
         self.keep_present_version()
 
     @property
@@ -105,7 +107,8 @@ class Theory:
 
     def review(self, *, insists: bool = False) -> Review:
         """Fits any unknowns again if their assignment has been refuted. Raises InputError."""
-        self._calibration.mend(self.review_as_fitted(), insists=insists)
+        if self.works_ahead:
+            self._calibration.mend(self.review_as_fitted(), insists=insists)
         review = self.review_as_fitted()
         review.assignment, review.refitted = self._calibration.assignment, self._calibration.news
         return review
@@ -121,7 +124,7 @@ class Theory:
             self._follower = None
             self.examiner.close()
         if source != self._source:
-            self._calibration.start(source)
+            self._calibration.start(source, fits=self.works_ahead)
         is_new = (source, self._calibration.choices) != (self._source, self._followed)
         if not is_new and self._failure is not None:
             raise ModelError(self._failure)
@@ -300,7 +303,7 @@ class Theory:
                 self._stamps = self._workspace.stamps()  # Only now, as the model may write files too.
         if is_new:
             self._install(review)
-            if review.green and not (self._model and self._model.source == source):
+            if self.works_ahead and review.green and not (self._model and self._model.source == source):
                 self._start_build(source)
         self._source, self._failure = source, None
         return review

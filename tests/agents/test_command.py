@@ -17,12 +17,14 @@ def command(arguments=""):
     return subprocess.run([program, "play", *arguments.split()], capture_output=True, text=True)
 
 
-def test_a_bare_play_wins_and_shows_progress_colour_and_score(monkeypatch):
+def test_a_bare_play_wins_and_shows_the_method_colour_and_score(monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm", "TTY_INTERACTIVE": "0"}.items():
         monkeypatch.setenv(name, value)
     done = command()
     assert done.returncode == 0, done.stderr
-    assert re.search(r"(?s)certified.*native.*\x1b\[[\d;]+m▀.*WIN.*Score 100\.0", done.stdout)
+    assert re.search(
+        r"(?s)theorise.*probe.*refuted.*repair.*native.*plan.*\x1b\[[\d;]+m▀.*WIN.*Score 9", done.stdout
+    )
 
 
 def test_json_is_one_object_even_when_the_game_and_the_model_print():

@@ -17,7 +17,7 @@ from tests.harness.helpers import MODEL, WRONG_MODEL, commit, rows
 @pytest.mark.parametrize("name", BUNDLED)
 def test_each_example_model_wins_natively_by_shortest_plans(name):
     for seed in (3, 4):
-        result = play(name, seed=seed)
+        result = play(name, seed=seed, world_model=find_game(name).example_model)
         assert (result.state, result.engine, result.score) == ("WIN", "native", 100)
         assert tuple(result.level_actions) == find_game(name, seed=seed).baselines
 
@@ -62,13 +62,13 @@ def test_a_level_that_cannot_be_cleared_is_restarted(spare):
         for _ in range(14 - spare):
             commit(run, str(Action(CLICK, 31, 29)))
         assert (run.gate.frame.state == "GAME_OVER") == (not spare)
-    result = play(run="run", max_actions=20)
+    result = play(run="run", max_actions=20, world_model=find_game("lamps").example_model)
     assert result.levels >= 1
     assert rows(Path("run"), "action_taken")[14 - spare]["action"] == RESET
 
 
 def test_a_resumed_run_remembers_its_game_seed_and_engine():
-    assert not play("keys", seed=5, run="run", max_actions=3).won
+    assert not play("keys", seed=5, run="run", max_actions=3, world_model=find_game("keys").example_model).won
     won = play(run="run")
     assert (won.state, won.score) == ("WIN", 100)
     assert play(run="run") == won
@@ -79,7 +79,7 @@ def test_a_resumed_run_remembers_its_game_seed_and_engine():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "no example model"),
+        ({"profile": Profile(player="model")}, "no example model"),
         ({"source": "def ("}, r"given\.py"),
         ({"world_model": "absent.py"}, r"absent\.py"),
         ({"source": MODEL, "llm": "any"}, "not both"),

@@ -3,18 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
+from random import Random
 from typing import Any, ClassVar
 
 from arcengine import ARCBaseGame, Camera, GameAction, Level, Sprite
 
 from schema_fast.core.actions import CLICK
-from schema_fast.games.bundled.puzzle import DIRECTIONS, Cell, Puzzle, shifted
-
-type Pixels = list[list[int]]
+from schema_fast.games.bundled.guise import Guise, Pixels
+from schema_fast.games.bundled.puzzle import Cell, Puzzle, shifted
 
 BOARD_LEFT, BOARD_TOP = 4, 2
 BAR_LEFT, BAR_TOP, BAR_WIDTH, BAR_HEIGHT = 2, 60, 60, 2
-BAR_FULL, BAR_SPENT = 14, 4
+BAR_FULL, BAR_SPENT, BACKDROP = 14, 4, 5
 
 
 class Cabinet[Rules: Puzzle[Any], State: Hashable](ARCBaseGame):
@@ -22,10 +22,15 @@ class Cabinet[Rules: Puzzle[Any], State: Hashable](ARCBaseGame):
 
     tile_size: ClassVar[int]
     actions: ClassVar[tuple[int, ...]] = (1, 2, 3, 4)
+    is_shuffled: ClassVar[bool] = False
 
-    def __init__(self, name: str, puzzles: Sequence[Rules]) -> None:
+    def __init__(self, name: str, puzzles: Sequence[Rules], seed: int) -> None:
         self._puzzles = puzzles
-        super().__init__(name, [Level() for _ in puzzles], Camera(), available_actions=list(self.actions))
+        self._guise = Guise.plain(self.tile_size)
+        if self.is_shuffled:
+            self._guise = Guise.shuffled(self.tile_size, Random(f"{name} {seed}"))
+        camera = Camera(background=self._guise.colours[BACKDROP])
+        super().__init__(name, [Level() for _ in puzzles], camera, available_actions=list(self.actions))
 
     @abstractmethod
     def tiles(self, puzzle: Rules, state: State) -> Iterable[tuple[Cell, Pixels]]:
@@ -55,18 +60,18 @@ class Cabinet[Rules: Puzzle[Any], State: Hashable](ARCBaseGame):
         if action.value not in self.actions:
             return None
         if action.value != CLICK:
-            return DIRECTIONS[self.actions.index(action.value)]
-        point = self.action.data
-        return (point["x"] - BOARD_LEFT) // self.tile_size, (point["y"] - BOARD_TOP) // self.tile_size
+            return self._guise.directions[self.actions.index(action.value)]
+        point, size = self.action.data, self._guise.tile_size
+        return (point["x"] - BOARD_LEFT) // size, (point["y"] - BOARD_TOP) // size
 
     def _draw(self) -> None:
-        level = self.current_level
+        level, guise = self.current_level, self._guise
         level.remove_all_sprites()
         for (column, row), pixels in self.tiles(self._puzzle, self._board):
-            x, y = BOARD_LEFT + column * self.tile_size, BOARD_TOP + row * self.tile_size
-            level.add_sprite(Sprite(pixels, "tile", x, y))
+            x, y = BOARD_LEFT + column * guise.tile_size, BOARD_TOP + row * guise.tile_size
+            level.add_sprite(Sprite(guise.painted(guise.resized(pixels)), "tile", x, y))
         bar = [BAR_FULL] * self._steps_left + [BAR_SPENT] * (self._budget - self._steps_left)
-        level.add_sprite(Sprite([bar] * BAR_HEIGHT, "bar", BAR_LEFT, BAR_TOP))
+        level.add_sprite(Sprite(guise.painted([bar] * BAR_HEIGHT), "bar", BAR_LEFT, BAR_TOP))
 
 
 def art(picture: str, tint: int = 0) -> Pixels:

@@ -7,7 +7,8 @@ from schema_fast.harness import reports
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.events import Expectation
 from schema_fast.harness.run import Run
-from schema_fast.harness.tools.base import Index, Tool
+from schema_fast.harness.tools.base import Answer, Index, Tool
+from schema_fast.harness.tools.data import Committed, Position
 from schema_fast.harness.verdicts import standing
 
 
@@ -37,14 +38,15 @@ class CommitActions(Tool):
     waive: tuple[Index, ...] = ()
     risky: bool | None = None
 
-    def use(self, run: Run) -> str:
+    def use(self, run: Run) -> Answer:
         plan = self._plan(run)
         if not self.waive:
             return self._commit(run, plan)
         run.theory.waive(self.waive, self.reason)
         waived = f"Waived the mismatch at step {spaced(self.waive)}."
         try:
-            return f"{waived} {self._commit(run, plan) if plan else standing(run.theory)}"
+            answer = self._commit(run, plan) if plan else Answer(standing(run.theory))
+            return Answer(f"{waived} {answer.output}", data=answer.data)
         except GameError:
             raise
         except InputError as error:
@@ -59,9 +61,10 @@ class CommitActions(Tool):
             raise Refusal("there is no dropped plan to resume")
         return list(run.gate.dropped)
 
-    def _commit(self, run: Run, plan: list[Action]) -> str:
+    def _commit(self, run: Run, plan: list[Action]) -> Answer:
         expect = self.expect or (run.gate.expectation if self.resume and not self.probe else None)
         commit = run.gate.commit_actions(
             plan, self.reason, expect=expect, note=self.note, probe=self.probe, risky=self.risky
         )
-        return reports.commit_report(commit, run, probe=self.probe)
+        done = Committed([step.action for step in commit.steps], commit.steps[-1].outcome, Position.of(run))
+        return Answer(reports.commit_report(commit, run, probe=self.probe), data=done)

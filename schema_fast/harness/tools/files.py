@@ -9,7 +9,8 @@ from schema_fast.harness.errors import Refusal
 from schema_fast.harness.perception import listed
 from schema_fast.harness.run import Run
 from schema_fast.harness.theory import SHORT_VERSION
-from schema_fast.harness.tools.base import Tool
+from schema_fast.harness.tools.base import Answer, Tool
+from schema_fast.harness.tools.data import Verdict
 from schema_fast.harness.verdicts import backtest_report
 from schema_fast.harness.workspace import MODEL_NAME
 
@@ -51,7 +52,7 @@ class WriteFile(Tool, kw_only=True):
     content: str
     append: bool = False
 
-    def use(self, run: Run) -> str:
+    def use(self, run: Run) -> str | Answer:
         run.theory.keep_present_version()
         start = run.workspace.read(self.path) if self.append and run.workspace.has(self.path) else ""
         run.workspace.write(self.path, start + "\n" * (start[-1:] not in "\n") + self.content)
@@ -76,13 +77,13 @@ class EditFile(Tool, kw_only=True):
             raise Refusal(f"`old` and `new` must pair up, and they hold {len(olds)} and {len(news)} texts")
         return list(zip(olds, news, strict=True))
 
-    def use(self, run: Run) -> str:
+    def use(self, run: Run) -> str | Answer:
         run.theory.keep_present_version()
         run.workspace.edit(self.path, self.replacements())
         return _saved(run, self.path)
 
 
-def _saved(run: Run, path: str) -> str:
+def _saved(run: Run, path: str) -> str | Answer:
     if not run.workspace.is_model(path):
         run.theory.doubt()
         return f"Saved {path}."
@@ -91,6 +92,8 @@ def _saved(run: Run, path: str) -> str:
         if not run.theory.backtests:
             run.theory.review()
             return f"Saved {path} as version {version}. It loads."
-        return f"Saved {path} as version {version}. {backtest_report(run.theory.backtest())}"
+        review = run.theory.backtest()
+        text = f"Saved {path} as version {version}. {backtest_report(review)}"
+        return Answer(text, data=Verdict.of(review))
     except InputError as error:
         raise InputError(f"Saved {path}, but it cannot be used: {error}") from None

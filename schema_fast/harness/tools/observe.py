@@ -15,6 +15,7 @@ from schema_fast.harness.picture import picture
 from schema_fast.harness.run import Run
 from schema_fast.harness.tiles import LARGEST_TILE, find_lattice, tile_map
 from schema_fast.harness.tools.base import Answer, Index, Tool, parse_crop
+from schema_fast.harness.tools.data import Position, Sight
 
 
 class Observe(Tool):
@@ -38,7 +39,13 @@ class Observe(Tool):
     def use(self, run: Run) -> Answer:
         box = parse_crop(self.crop)
         caption, grid = self._choose(run)
-        return Answer(f"{caption}\n{self._show(grid, box)}", png=picture([grid], box) if self.png else None)
+        is_now = self.frame is None and self.step in (None, len(run.trace.steps))
+        sight = Sight(grid, Position.of(run), run.gate.note) if is_now else Sight(grid)
+        return Answer(
+            f"{caption}\n{self._show(grid, box)}",
+            png=picture([grid], box) if self.png else None,
+            data=sight if self.crop is None and self.view != "objects" else None,
+        )
 
     def _choose(self, run: Run) -> tuple[str, Grid]:
         steps = run.trace.steps

@@ -11,7 +11,8 @@ from schema_fast.engine.results import Search as Report
 from schema_fast.engine.search import words
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.run import Run
-from schema_fast.harness.tools.base import Tool
+from schema_fast.harness.tools.base import Answer, Tool
+from schema_fast.harness.tools.data import Found
 from schema_fast.harness.workspace import MODEL_NAME
 
 _LONGEST_WAIT = 600
@@ -45,7 +46,7 @@ class Search(Tool):
     background: bool = False
     stop: bool = False
 
-    def use(self, run: Run) -> str:
+    def use(self, run: Run) -> str | Answer:
         if not self.background and (self.seconds or 0) > _LONGEST_WAIT:
             raise Refusal(f"more than {_LONGEST_WAIT} seconds needs `background`")
         if run.background.has_search and self == Search(seconds=self.seconds, stop=self.stop):
@@ -65,7 +66,8 @@ class Search(Tool):
             seconds=self.seconds or run.settings.seconds,
         )
         if not self.background:
-            return _told(run.theory.search(options), run)
+            report = run.theory.search(options)
+            return Answer(_told(report, run), data=Found(report.plan))
         run.background.start(options)
         return f"Searching for up to {options.seconds:g} s. Call `search` again to hear how it goes."
 

@@ -14,7 +14,7 @@ from schema_fast.core.events import read_trace
 from schema_fast.core.log_files import logs_at
 from schema_fast.core.trace_cache import stamp_of
 from schema_fast.engine.model import read_model
-from schema_fast.games.catalogue import BUNDLED, bare_name, find_game, game_ids, names_game
+from schema_fast.games.catalogue import BUNDLED, bare_name, find_game, game_ids, is_bundled, names_game
 from schema_fast.harness.profile import Profile
 from schema_fast.harness.workspace import WORKSPACE_NAME
 from schema_fast.lab.sweep.config import Backtests, Config, Searches, provider_of
@@ -90,7 +90,7 @@ def _games(names: list[str] | None, folder: Path | None) -> dict[str, Game]:
     downloads = game_ids(folder) if folder and set(names) & set(BUNDLED) else []
     games = []
     for name in names:
-        if name in BUNDLED and not any(names_game(name, each) for each in downloads):
+        if is_bundled(name) and not any(names_game(name, each) for each in downloads):
             games.append(bundled_game(name))
         elif folder:
             games.append(downloaded_game(find_game(name, folder)))

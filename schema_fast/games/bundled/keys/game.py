@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from schema_fast.games.bundled.cabinet import Cabinet, Pixels, art, walls_around
+from schema_fast.games.bundled.cabinet import Cabinet, art, walls_around
+from schema_fast.games.bundled.guise import Pixels
 from schema_fast.games.bundled.keys.rules import Maze, Progress, levels
 from schema_fast.games.bundled.puzzle import Cell
 
@@ -19,7 +20,7 @@ class Game(Cabinet[Maze, Progress]):
     tile_size = 5
 
     def __init__(self, seed: int = 0) -> None:
-        super().__init__("keys", levels(seed))
+        super().__init__("keys", levels(seed), seed)
 
     def tiles(self, puzzle: Maze, state: Progress) -> Iterator[tuple[Cell, Pixels]]:
         yield from ((cell, WALL) for cell in walls_around(puzzle.floor))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from schema_fast.core.actions import CLICK
-from schema_fast.games.bundled.cabinet import Cabinet, Pixels, art
+from schema_fast.games.bundled.cabinet import Cabinet, art
+from schema_fast.games.bundled.guise import Pixels
 from schema_fast.games.bundled.lamps.rules import Dark, Panel, levels
 from schema_fast.games.bundled.puzzle import Cell
 
@@ -28,7 +29,7 @@ class Game(Cabinet[Panel, Dark]):
     actions = (CLICK,)
 
     def __init__(self, seed: int = 0) -> None:
-        super().__init__("lamps", levels(seed))
+        super().__init__("lamps", levels(seed), seed)
 
     def tiles(self, puzzle: Panel, state: Dark) -> Iterator[tuple[Cell, Pixels]]:
         return ((lamp, UNLIT if lamp in state else LIT) for lamp in puzzle.lamps)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from schema_fast.games.bundled.cabinet import Cabinet, Pixels, art, walls_around
+from schema_fast.games.bundled.cabinet import Cabinet, art, walls_around
+from schema_fast.games.bundled.guise import Pixels
 from schema_fast.games.bundled.push.rules import Positions, Warehouse, levels
 from schema_fast.games.bundled.puzzle import Cell
 
@@ -17,7 +18,7 @@ class Game(Cabinet[Warehouse, Positions]):
     tile_size = 7
 
     def __init__(self, seed: int = 0) -> None:
-        super().__init__("push", levels(seed))
+        super().__init__("push", levels(seed), seed)
 
     def tiles(self, puzzle: Warehouse, state: Positions) -> Iterator[tuple[Cell, Pixels]]:
         for cells, pixels in (

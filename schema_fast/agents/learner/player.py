@@ -1,0 +1,160 @@
+"""The learner's loop: theorise, then plan, probe or explore, and act until something surprises it."""
+
+from schema_fast.agents.learner.desk import NOTES_NAME, Desk
+from schema_fast.agents.learner.explorer import Explorer
+from schema_fast.agents.learner.facts import key_of
+from schema_fast.agents.learner.intent import Intent
+from schema_fast.agents.learner.lookahead import Findings, look_ahead
+from schema_fast.agents.learner.model.drawing import take_step
+from schema_fast.agents.learner.model.mechanics import NOWHERE
+from schema_fast.agents.learner.questions import FIRST_TRY, RANKS, Questions
+from schema_fast.agents.learner.strips import find_strips
+from schema_fast.agents.learner.theory import Theory, learn
+from schema_fast.agents.learner.words import Words
+from schema_fast.agents.learner.writer import write_model
+from schema_fast.core.actions import RESET, Action
+from schema_fast.core.grid import grid_rows
+from schema_fast.harness.learner_settings import LearnerSettings
+from schema_fast.harness.workspace import MODEL_NAME
+
+_EXACT_SECONDS, _PORTFOLIO_SECONDS = 3, 10
+_LONGEST_RUT = 150
+"""Steps in a row that repeat earlier ones, after which the theory is taken to lead in circles."""
+
+
+class Learner:
+    """All that it does follows from the history and from its last note, so it can resume at any step."""
+
+    def __init__(self, desk: Desk, settings: LearnerSettings) -> None:
+        self._desk, self._history, self._settings = desk, desk.history, settings
+        self._theory: tuple[int, Theory | None] = (-1, None)
+        self._published: Theory | None = None
+        self._explorer: tuple[int, Explorer] | None = None
+
+    def play(self) -> None:
+        desk, history = self._desk, self._history
+        intent = Intent.from_note(desk.note)
+        while desk.position.actions_left:
+            if desk.position.is_lost:
+                desk.probe(Action(RESET), "Restart: the level is lost", intent.note if intent else "")
+                continue
+            if not (intent and self._is_on_course(intent)):
+                intent = self._decide()
+            if intent.plan:
+                self._publish(self._theory_at(intent.start))
+                desk.play(intent.plan[history.steps - intent.start :], intent.reason, intent.note)
+            else:
+                desk.probe(self._explore(intent), intent.reason, intent.note)
+                intent = intent._replace(reason="")
+        self._publish(self._theory_at(history.steps))
+
+    def _theory_at(self, steps: int) -> Theory | None:
+        if self._theory[0] != steps:
+            self._theory = steps, learn(self._history.until(steps), self._desk.legal)
+        return self._theory[1]
+
+    def _publish(self, theory: Theory | None) -> None:
+        if theory and theory is not self._published:
+            self._published, words = theory, Words(theory)
+            self._desk.save(NOTES_NAME, "".join(f"- {sentence}\n" for sentence in words.sentences()))
+            self._desk.save(MODEL_NAME, write_model(theory, words))
+
+    def _is_on_course(self, intent: Intent) -> bool:
+        """Whether there is more of it, and the steps so far went as its theory said."""
+        history = self._history
+        if not history.level_began <= intent.start <= history.steps < intent.end:
+            return False
+        if not intent.plan or intent.start == history.steps:
+            return True
+        moves = [move for move in history.attempts[-1].moves if move.step >= intent.start]
+        theory = self._theory_at(intent.start)
+        if not theory or [move.action for move in moves] != list(intent.plan[: history.steps - intent.start]):
+            return False
+        level, state, grid = theory.level, (theory.scene.last, theory.steps), grid_rows(moves[0].before)
+        for action in (move.action for move in moves):
+            point = action.x or 0, action.y or 0
+            grid, info, state = take_step(theory.game, theory.screen, level, state, grid, action.id, point)
+        real = grid_rows(history.grid)
+        for x, y, width, height in theory.screen.ignore:
+            for row in range(y, y + height):
+                grid[row][x : x + width] = real[row][x : x + width]
+        return grid == real and not (info["level_up"] or info["dead"])
+
+    def _decide(self) -> Intent:
+        now, spent = self._history.steps, self._history.steps - self._history.level_began
+        if spent < self._settings.warm_up:
+            return Intent(
+                now, now + self._settings.warm_up - spent, reason="Explore: to get to know the level"
+            )
+        theory = self._theory_at(now)
+        is_sound = theory is not None and self._is_sound(theory)
+        if theory and is_sound and (intent := self._think(theory)):
+            return intent
+        why = "the rules leave nothing to try" if is_sound else "no rule fits yet"
+        # The longer a level has resisted, the less often it is worth theorising again.
+        return Intent(now, now + max(self._settings.spell, spent // 4), reason=f"Explore: {why}")
+
+    def _is_sound(self, theory: Theory) -> bool:
+        turns, game = theory.turns_here, theory.game
+        can_act = any(game.clicking.values()) or (game.keys and theory.scene.last.player != NOWHERE)
+        seen, rut = set(), 0
+        for turn in turns:
+            rut = rut + 1 if (move := (key_of(turn.before), turn.move.action)) in seen else 0
+            seen.add(move)
+        changes = len({(key_of(t.before), t.move.action) for t in turns if t.after != t.before})
+        return (
+            bool(can_act)
+            and rut < _LONGEST_RUT
+            and len(theory.surprises) <= 1 + self._settings.tolerance * changes
+        )
+
+    def _think(self, theory: Theory) -> Intent | None:
+        """A win comes before a probe, and either from here before the same after a RESET."""
+        now, scene, most = self._history.steps, theory.scene, self._settings.lookahead
+        questions, words = Questions(theory, self._desk.legal), Words(theory)
+        to_win = f"Plan: {words.win(theory.game.wins[0])}" if theory.game.wins else ""
+        is_confident = theory.is_goal_known and not questions.has_strangers()
+        if is_confident and (plan := self._search(theory, strategy="bfs", seconds=_EXACT_SECONDS)):
+            return Intent.to_play(now, plan, to_win)
+        here = look_ahead(theory, questions, scene.last, theory.steps, most)
+        if here.is_cut and not here.probes and theory.game.wins:
+            here.win = self._search(theory, seconds=_PORTFOLIO_SECONDS)
+        if here.win:
+            return Intent.to_play(now, here.win, to_win)
+        afresh = Findings()
+        if scene.turns and (theory.is_goal_known or FIRST_TRY not in here.probes):
+            afresh = look_ahead(theory, questions, scene.entry, 0, most)
+        if afresh.win:
+            return Intent.to_play(now, [Action(RESET)], "Restart: the level cannot be cleared from here")
+        for rank in RANKS:
+            if rank in here.probes:
+                plan, question = here.probes[rank]
+                return Intent.to_play(now, plan, f"Probe: {words.question(question)}")
+            if rank in afresh.probes:
+                return Intent.to_play(now, [Action(RESET)], "Restart: there is more to try from the start")
+        return None
+
+    def _search(self, theory: Theory, **options: object) -> list[Action] | None:
+        """The model knows nothing of surprises, so it would walk into one again."""
+        if theory.surprises:
+            return None
+        self._publish(theory)
+        found = self._desk.search(**options)
+        if not (found and found.plan):
+            return None
+        if found.plan[0].id == RESET:
+            return found.plan[:1]
+        return found.plan if all(action.id in self._desk.legal for action in found.plan) else None
+
+    def _explore(self, intent: Intent) -> Action:
+        history = self._history
+        if not (self._explorer and self._explorer[0] == intent.start):
+            strips = find_strips(history.until(intent.start))
+            is_same = self._explorer and self._explorer[1].strips == strips
+            explorer = (
+                self._explorer[1]
+                if self._explorer and is_same
+                else Explorer(strips, self._settings.click_tries)
+            )
+            self._explorer = intent.start, explorer
+        return self._explorer[1].choose(history.attempts, self._desk.legal, history.steps)

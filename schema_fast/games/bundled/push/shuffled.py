@@ -1,0 +1,7 @@
+"""The same game, in a guise that the seed chooses."""
+
+from schema_fast.games.bundled.push.game import Game
+
+
+class Shuffled(Game):
+    is_shuffled = True
