@@ -12,10 +12,10 @@ from rich.text import Text
 
 from schema_fast.cli.output import say, say_table, warn
 from schema_fast.core.text import printable
-from schema_fast.lab.sweep.driver import Progress
 from schema_fast.lab.sweep.intervals import Interval
 from schema_fast.lab.sweep.results import Sweep
 from schema_fast.lab.sweep.rows import BacktestRow, Row, RunRow, SearchRow
+from schema_fast.lab.sweep.state import Progress
 
 _MOST_RUNNING = 12
 _MOST_FAILURES = 20

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from schema_fast.core.processes import MEMORY_VARIABLE, THREADS_VARIABLE
@@ -47,3 +49,9 @@ def test_grants_never_add_up_to_more_than_is_left():
     assert ledger.admits(lane)
     lane.request_cost = 0.6
     assert not ledger.admits(lane)
+
+
+def test_money_is_shared_only_among_runs_that_their_providers_have_room_for():
+    ledger = Ledger(Budget(providers={"openai": 3}), spent=0)
+    ledger.open(Lane(None, "openai"), run_row("keys", "a", 0), sharers=1)
+    assert ledger.could_start(Counter(openai=50, google=4)) == 6

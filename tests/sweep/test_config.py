@@ -35,6 +35,7 @@ def plan_of(folder, text):
         ("budget.cost = nan", "number of dollars"),
         ("budget = { cores = 2, job_cores = 4 }", "more than `cores`"),
         ('cluster = { workers = 2, scheduler = "tcp://127.0.0.1:1" }', "only one of"),
+        ('cluster.scheduler = "http://127.0.0.1:1"', "must be like"),
         (SLURM, "`host` or `interface`"),
         (f'{SLURM}host = "127.0.0.1"\nprologue = ["export OPENAI_API_KEY=sk-1"]', "would hold a key"),
         ('backtest.models = "*.py"', "nothing matches"),

@@ -7,6 +7,8 @@ from schema_fast import InputError, play
 from schema_fast.lab.sweep import journal, plan
 from schema_fast.lab.sweep.config import load_config
 from schema_fast.lab.sweep.folder import read_sweep
+from schema_fast.lab.sweep.manifest import Agent
+from schema_fast.lab.sweep.provenance import merged
 from schema_fast.lab.sweep.rows import BacktestRow, failed
 from schema_fast.lab.sweep.table import write_table
 from schema_fast.lab.sweep.tally import tally
@@ -102,3 +104,12 @@ def test_text_stays_text_in_the_table_and_keys_stay_out(original, tmp_path, monk
     (cells,) = table(tmp_path)
     assert (cells["model"], cells["trace"]) == ("./=1+1.py", "./007")
     assert cells["error"] == "'@SUM(1)\N{REPLACEMENT CHARACTER} $SOME_API_KEY"
+
+
+def test_the_model_of_a_game_with_no_results_may_be_mended(original):
+    result = read_sweep(original / "out")
+    was, now = (
+        structs.replace(result.manifest, agents={"a": Agent("", {}, {"walk-aaaa": "same", "keys": model})})
+        for model in ("broken", "mended")
+    )
+    assert merged(was, result.rows, now, original) == now

@@ -83,6 +83,11 @@ class Ledger:
             return False
         return (free := self._free()) is None or (free > 0 and free >= _needs(lane, lane.rows[0]))
 
+    def could_start(self, waiting: Counter[str]) -> int:
+        """How many of the runs that wait their providers have room for."""
+        room = {name: limit - self._under_way[name] for name, limit in self._budget.providers.items()}
+        return sum(min(count, room.get(name, count)) for name, count in waiting.items())
+
     def open(self, lane: Lane, row: Row, sharers: int) -> float | None:
         """The run's allowance, given that `sharers` runs could start now."""
         if lane.provider is None:

@@ -94,10 +94,13 @@ class Cluster:
 
     def _connect(self, cluster: Any) -> "Client":
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
 
+        # What matters of Dask's troubles reaches the user as a row or an error, without its tracebacks.
+        self._stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
         try:
             client: Client = Client(cluster, set_as_default=False, timeout=_CONNECT_SECONDS)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
+        except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:
             raise InputError(f"cannot reach the scheduler at {cluster}: {error}") from None
         self._stack.callback(client.close)
         if not self._place.is_local:

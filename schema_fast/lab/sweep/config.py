@@ -21,6 +21,7 @@ Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Paths = str | Annotated[list[str], Meta(min_length=1)]
 
+_ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?([\w.-]+|\[[\w:]+\]):\d{1,5}")
 _SETS_A_KEY = re.compile(r"_API_KEY=[\"']?[\w-]")
 
 
@@ -120,6 +121,8 @@ class Place(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if sum(each is not None for each in structs.astuple(self)) > 1:
             raise InputError("give only one of `workers`, `scheduler` and `slurm`")
+        if self.scheduler is not None and not _ADDRESS.fullmatch(self.scheduler):
+            raise InputError(f"the scheduler's address must be like tcp://HOST:8786, not {self.scheduler!r}")
 
     @property
     def is_local(self) -> bool:

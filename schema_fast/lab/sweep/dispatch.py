@@ -105,7 +105,9 @@ class Dispatcher:
     def _submit(self, lane: Lane) -> None:
         from schema_fast.lab.sweep.task import carry_out
 
-        sharers = max(1, min(self.slots - len(self._tasks), self._lanes.waiting_to_pay))
+        sharers = min(
+            self.slots - len(self._tasks), self._ledger.could_start(self._lanes.waiting_by_provider)
+        )
         rows = self._lanes.take(lane, self.slots)
         terms = structs.replace(self._terms, slice_seconds=self._slice_seconds)
         order = Order(terms, lane.work, rows, self._ledger.open(lane, rows[0], sharers))

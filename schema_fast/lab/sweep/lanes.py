@@ -1,6 +1,6 @@
 """The jobs that wait, in a lane for each agent and each model."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -34,7 +34,8 @@ class Lanes:
         self._turns: deque[Lane] = deque()
         self._listed: set[Lane] = set()
         self._loaded: list[Lane] = []
-        self.waiting = self.waiting_to_pay = 0
+        self.waiting = 0
+        self.waiting_by_provider: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Lane]:
         """Those that have jobs."""
@@ -79,4 +80,5 @@ class Lanes:
 
     def _count(self, lane: Lane, change: int) -> None:
         self.waiting += change
-        self.waiting_to_pay += change if lane.provider else 0
+        if lane.provider:
+            self.waiting_by_provider[lane.provider] += change

@@ -48,7 +48,7 @@ class _Watch:
             self._is_priced &= event.cost is not None
             self._request_cost = event.cost or 0.0
             self._pulse = structs.replace(pulse, cost=pulse.cost + self._request_cost)
-        if time.monotonic() > self._sent_at + _PULSE_SECONDS:
+        if self._pulse.levels != pulse.levels or time.monotonic() > self._sent_at + _PULSE_SECONDS:
             self._beat()
 
     def before_request(self, has_price: bool) -> None:

@@ -51,10 +51,15 @@ def downloaded_game(listing: Listing) -> Game:
 def merged(earlier: Manifest, rows: Iterable[Row], now: Manifest, folder: Path) -> Manifest:
     """Raises InputError if any of `rows` was made with something that has changed since."""
     rows = list(rows)
-    runs = [row for row in rows if isinstance(row, RunRow)]
-    agents = {name: earlier.agents[name] for name in earlier.agents.keys() & {run.agent for run in runs}}
-    played = {run.game for run in runs}
-    games = [game for game in earlier.games if game.id in played]
+    played = {(row.agent, row.game) for row in rows if isinstance(row, RunRow)}
+    agents = {
+        name: structs.replace(
+            agent, models={game: agent.models[game] for game in agent.models if (name, game) in played}
+        )
+        for name, agent in earlier.agents.items()
+        if any(name == player for player, _ in played)
+    }
+    games = [game for game in earlier.games if any(game.id == each for _, each in played)]
     changes = [
         *(harness_changes(earlier.harness, now.harness) if rows else ()),
         *(
