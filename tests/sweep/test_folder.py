@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -95,6 +96,13 @@ def test_a_run_that_another_profile_went_on_with_is_not_scored(folder):
     (row,) = read_sweep(folder / "out").rows
     play(games=folder / "games", run=folder / "out" / row.folder, max_actions=9)
     assert "another profile has played" in tally(row, folder / "out").error
+
+
+def test_a_log_that_has_lost_an_action_is_not_scored(folder):
+    (row,) = read_sweep(folder / "out").rows
+    log = folder / "out" / row.folder / "events.jsonl"
+    log.write_text(re.sub(r'{"kind":"action_taken".*\n', "", log.read_text(), count=1))
+    assert "missing" in tally(row, folder / "out").error
 
 
 def test_text_stays_text_in_the_table_and_keys_stay_out(original, tmp_path, monkeypatch):

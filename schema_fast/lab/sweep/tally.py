@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import msgspec
 from msgspec import Struct, structs
@@ -12,6 +13,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.games.game import GameState
+from schema_fast.lab.scoring.tally import Tally, read_tally
 from schema_fast.lab.sweep.rows import RunRow, ToolUse
 
 
@@ -22,9 +24,6 @@ class _Entry(Struct):
     ts: float = 0.0
     sandbox: bool = True
     profile_hash: str | None = None
-    win_levels: int = 0
-    state: GameState | None = None
-    level_up: bool = False
     name: str = ""
     is_error: bool = False
     input_tokens: int = 0
@@ -38,7 +37,7 @@ class _Kind(Struct):
     ts: float = 0.0
 
 
-_TALLIED = {"run_started", "action_taken", "tool_finished", "llm_replied", "run_finished"}
+_TALLIED = {"run_started", "tool_finished", "llm_replied", "run_finished"}
 
 
 def log_bytes(run: RunRow, sweep: Path) -> int:
@@ -52,7 +51,7 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
     tools: dict[str, ToolUse] = defaultdict(ToolUse)
     sittings: list[_Entry] = []
     replies: list[_Entry] = []
-    level_actions, state, reason, seconds, clock = [0], None, None, 0.0, 0.0
+    reason, seconds, clock = None, 0.0, 0.0
     for entry in _entries(log_of(sweep / run.folder)) if size else ():
         seconds += max(0.0, entry.ts - clock) if entry.kind != "run_started" and clock else 0.0
         clock = entry.ts or clock
@@ -60,20 +59,20 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
             case "run_started":
                 sittings.append(entry)
                 reason = None
-            case "action_taken":
-                level_actions[-1] += 1
-                level_actions += [0] * entry.level_up
-                state = entry.state
             case "tool_finished":
                 tools[entry.name].calls += 1
                 tools[entry.name].failures += entry.is_error
             case "llm_replied":
                 replies.append(entry)
             case "run_finished":
-                state, reason = entry.state, entry.reason
+                reason = entry.reason
     error = reason if reason and reason.startswith(LLM_FAILED) else None
     if len({sitting.profile_hash for sitting in sittings}) > 1:
         error = f"another profile has played in {run.folder}: delete that folder to play it afresh"
+    try:
+        played = read_tally(sweep / run.folder) if sittings else Tally()
+    except InputError as contradiction:
+        played, error = Tally(), str(contradiction)  # What it cost still counts.
     costs = [reply.cost or 0.0 for reply in replies]
     return structs.replace(
         run,
@@ -81,11 +80,11 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
         error=error,
         seconds=seconds,
         score=None,
-        state=state,
-        levels=len(level_actions) - 1,
-        win_levels=sittings[-1].win_levels if sittings else 0,
-        actions=sum(level_actions),
-        level_actions=tuple(level_actions[:-1]),
+        state=cast(GameState, played.state) if sittings else None,
+        levels=played.levels,
+        win_levels=played.win_levels or 0,
+        actions=played.actions,
+        level_actions=tuple(played.level_actions),
         requests=len(replies),
         tokens=sum(reply.input_tokens + reply.output_tokens for reply in replies),
         cost=None if any(reply.cost is None for reply in replies) else sum(costs, 0.0),
