@@ -128,6 +128,10 @@ class Gate:
         elif expect:
             raise Refusal("a probe makes no prediction, so give `probe` or `expect`, not both")
         self.clearance.require(self.turn, plan, risky)
+        if self.checks_steps and not probe:
+            # A model that is first loaded after the action would be fitted to it, and predict nothing.
+            with suppress(InputError):
+                self._review()
         self._log.append(TurnCommitted(self.turn, list(plan), reason, expect, note, probe))
         self._untaken, self.expectation, self.note = list(plan), expect, note or self.note
         steps: list[Step] = []

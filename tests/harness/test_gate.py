@@ -36,6 +36,14 @@ def test_only_a_prediction_that_was_made_and_held_is_logged_as_confirmed(run):
     assert confirmed == [(3, []), (4, []), (5, [[0, 0, 5], [3, 0, 8]])]
 
 
+def test_a_new_models_unknowns_are_not_fitted_to_the_step_that_it_is_to_predict(run):
+    run.workspace.write(
+        "world_model.py", f"STRIDE = unknown('stride', [2, 1]){MODEL.replace('+ 1', '+ STRIDE')}"
+    )
+    assert commit(run, "4").counterexample.predicted.grid[:3] == bytes([5, 5, 8])
+    assert not rows(run.folder, "model_confirmed")
+
+
 def test_a_single_action_is_checked_even_by_an_uncertified_or_broken_model(run):
     run.workspace.write("world_model.py", "def step(grid, action, x, y): return grid")
     assert commit(run, "4").counterexample.index == 0

@@ -32,7 +32,7 @@ _VERDICTS: dict[Verdict, tuple[str, int]] = {
     "modelless": ("no model yet", _PROBING),
     "unrecorded": ("", _MUTED),
 }
-_STEP_MS, _TICK_MS, _PAUSE_MS, _END_MS = 140, 40, 900, 2500
+_STEP_MS, _TICK_MS, _PAUSE_MS, _END_MS = 120, 40, 1400, 2500
 _MOST_TICKS = 6
 _LONGEST_LABEL = 150
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from schema_fast.games.catalogue import BUNDLED, bare_name
+from schema_fast.games.catalogue import is_bundled
 from schema_fast.lab.report.grading import Grade
 from schema_fast.lab.report.pages import page
 from schema_fast.lab.report.payload import payload
@@ -26,7 +26,7 @@ def run_page(story: Story, grade: Grade, log: Path, sweep_link: str | None = Non
         grade=grade,
         title=story.heading.game or log.name,
         status=_status(story),
-        baseline_name="Shortest" if bare_name(story.heading.game) in BUNDLED else "Human",
+        baseline_name="Shortest" if is_bundled(story.heading.game) else "Human",
         model_versions=len(changes),
         sweep_link=sweep_link,
         payload=payload(story, grade.levels, changes),
