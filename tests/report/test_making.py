@@ -61,6 +61,16 @@ def test_baselines_and_the_score_are_those_of_the_score_command(tmp_path):
     assert facts_of(page)["Score"] == "\N{EN DASH}"
 
 
+def test_a_trace_may_open_at_a_later_level(tmp_path):
+    rows = [{"kind": "turn_started", "grid": grid_rows(grid()), "level": 2, "win_levels": 5}]
+    rows += [action(level=3, level_up=True), action(level=3)]
+    (log := tmp_path / "log").write_text("\n".join(map(json.dumps, rows)))
+    levels = data_of(schema_fast.report(log).page, "game")["levels"]
+    assert [(level["number"], level["at"], level["cleared"]) for level in levels] == [
+        *[(2, 0, True), (3, 1, False), (4, None, False)]
+    ]
+
+
 def test_a_run_with_no_end_is_unfinished(run):
     text = (run / "events.jsonl").read_text()
     (run / "events.jsonl").write_text(text[: text.index('{"kind":"action_taken"') + 100])

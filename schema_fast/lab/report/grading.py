@@ -67,8 +67,10 @@ def _levels(story: Story, plays: list[list[int]], best: list[int], baselines: Se
         start = ends[-1] if ends else 0
         restarts = (at for at in range(start, len(steps)) if steps[at].level < story.trace.level_before(at))
         spans.append((start, next(restarts, len(steps)) - start))
-    spans += [(None, 0)] * min(_MOST_UNREACHED, max(story.heading.win_levels, len(baselines)) - len(spans))
+    first, count = story.trace.level, max(story.heading.win_levels, len(baselines))
+    spans += [(None, 0)] * min(_MOST_UNREACHED, count - first - len(spans))
+    figures = dict(enumerate(baselines))
     return [
-        Level(number, at, actions, number < len(ends), baselines[number] if number < len(baselines) else None)
-        for number, (at, actions) in enumerate(spans)
+        Level(number, at, actions, number - first < len(ends), figures.get(number))
+        for number, (at, actions) in enumerate(spans, first)
     ]

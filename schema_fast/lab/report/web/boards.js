@@ -1,10 +1,22 @@
 // The predicted, real and difference boards, and the frames of a step's animation.
 
-const MARKS = { wrong: [240, 50, 50], ignored: [230, 160, 20], changed: [60, 130, 246] };
+const MARKS = {
+  refuted: { colour: [240, 50, 50], remark: "" },
+  held: { colour: [230, 160, 20], remark: ", not counted" },
+  unpredicted: { colour: [60, 130, 246], remark: " since the step before" },
+};
 const WIDEST_RINGED = 12;
 
 const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 const differingCells = (a, b) => [...a.keys()].filter((i) => a[i] !== b[i]);
+// A see-through grey, which shows the board's shape in either theme.
+const ghost = ([red, green, blue]) => [128, 128, 128, (1020 - red - 2 * green - blue) / 10 + 4];
+
+// The start and the length of what holds all these coordinates, with a margin.
+function extent(coordinates) {
+  const least = Math.min(...coordinates);
+  return [least - 1.5, Math.max(...coordinates) - least + 4];
+}
 
 class Board {
   constructor(selector) {
@@ -45,17 +57,15 @@ class Boards {
   constructor(run) {
     this.run = run;
     this.colours = run.palette.map(rgb);
+    this.ghosts = this.colours.map(ghost);
     this.all = ["#predicted", "#real", "#difference"].map((selector) => new Board(selector));
     [this.left, this.real, this.difference] = this.all;
     this.slider = find("#animation input");
     this.slider.addEventListener("input", () => this.showFrame(this.slider.valueAsNumber));
     for (const { canvas } of this.all) {
-      canvas.addEventListener("pointermove", ({ offsetX, offsetY }) =>
-        this.point(
-          [offsetX, offsetY].map((offset) =>
-            Math.min(SIDE - 1, Math.max(0, Math.floor((offset * SIDE) / canvas.clientWidth))),
-          ),
-        ),
+      const cellAt = (offset) => clamp(Math.floor((offset * SIDE) / canvas.clientWidth), SIDE - 1);
+      canvas.addEventListener("pointermove", (event) =>
+        this.point([event.offsetX, event.offsetY].map(cellAt)),
       );
       canvas.addEventListener("pointerleave", () => this.point(null));
     }
@@ -77,8 +87,8 @@ class Boards {
     find("#verdict").textContent = step ? verdictWords(step, differing) : "";
     const [x, y] = (step && parseAction(step.action).point?.split(",").map(Number)) || [];
     const click = x >= 0 && y >= 0 ? { cx: x + 0.5, cy: y + 0.5, r: 2 } : { r: 0 };
-    for (const board of [this.left, this.real])
-      board.overlay("click", board === this.left && !this.leftGrid ? { r: 0 } : click);
+    this.real.overlay("click", click);
+    this.left.overlay("click", this.leftGrid ? click : { r: 0 });
     this.showFrame(this.lastFrame);
   }
 
@@ -106,41 +116,25 @@ class Boards {
     }
     const other = predicted || before;
     const cells = differingCells(other, settled);
-    const mark = MARKS[!predicted ? "changed" : step.verdict === "refuted" ? "wrong" : "ignored"];
-    const since = !predicted
-      ? " since the step before"
-      : step.verdict === "held" && cells.length
-        ? ", not counted"
-        : "";
-    const greys = this.colours.map(([red, green, blue]) => [
-      128,
-      128,
-      128,
-      (1020 - red - 2 * green - blue) / 10 + 4,
-    ]);
-    difference.paint(title, counted(cells.length, "cell") + since, (i) =>
-      other[i] === settled[i] ? greys[settled[i]] : mark,
-    );
-    if (predicted && cells.length) this.ring(cells, mark);
+    const kind = predicted ? step.verdict : "unpredicted";
+    const { colour, remark } = MARKS[kind];
+    const count = counted(cells.length, "cell") + (cells.length ? remark : "");
+    difference.paint(title, count, (i) => (other[i] === settled[i] ? this.ghosts[settled[i]] : colour));
+    if (predicted && cells.length) this.ring(cells, colour);
     return cells.length;
   }
 
   // A few wrong cells are easy to overlook.
-  ring(cells, mark) {
-    const [[x, width], [y, height]] = [
-      cells.map((i) => i % SIDE),
-      cells.map((i) => Math.floor(i / SIDE)),
-    ].map((along) => {
-      const least = Math.min(...along);
-      return [least - 1.5, Math.max(...along) - least + 4];
-    });
-    if (Math.max(width, height) <= WIDEST_RINGED)
-      this.difference.overlay("ring", { x, y, width, height, rx: 1, stroke: `rgb(${mark})` });
+  ring(cells, colour) {
+    const [x, width] = extent(cells.map((i) => i % SIDE));
+    const [y, height] = extent(cells.map((i) => Math.floor(i / SIDE)));
+    if (Math.max(width, height) > WIDEST_RINGED) return;
+    this.difference.overlay("ring", { x, y, width, height, rx: 1, stroke: `rgb(${colour})` });
   }
 
   async showFrame(wanted) {
     const { step, lastFrame } = this;
-    const frame = (this.frame = this.slider.value = Math.max(0, Math.min(wanted, lastFrame)));
+    const frame = (this.frame = this.slider.value = clamp(wanted, lastFrame));
     let grid = this.settled;
     if (frame < lastFrame) {
       grid = (await (this.animation ??= unreel(step.animation, grid)))(frame);

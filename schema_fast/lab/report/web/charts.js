@@ -72,7 +72,7 @@ class Plot {
 function progressChart(run, go) {
   const cleared = run.levels.filter((level) => level.cleared);
   const agent = [
-    ...cleared.map(({ at, actions, number }) => [at + actions, number + 1]),
+    ...cleared.map(({ at, actions }, index) => [at + actions, index + 1]),
     [run.end, cleared.length],
   ];
   const baseline = [[0, 0]];

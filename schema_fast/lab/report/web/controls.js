@@ -100,7 +100,7 @@ class Controls {
   }
 
   show(wanted) {
-    const at = Math.max(0, Math.min(wanted, this.run.end));
+    const at = clamp(wanted, this.run.end);
     if (at === this.at) return;
     this.at = at;
     for (const view of this.views) view.show(at);

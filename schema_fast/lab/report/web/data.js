@@ -21,3 +21,5 @@ async function loadRun() {
     placeAfter: (at) => Math.min(at + 1, steps.length),
   };
 }
+
+const clamp = (index, last) => Math.max(0, Math.min(index, last));
