@@ -5,12 +5,16 @@ import pytest
 from msgspec import structs
 
 from schema_fast import InputError, play
+from schema_fast.games.catalogue import find_game
+from schema_fast.harness.profile import Profile
+from schema_fast.harness.run import open_run
+from schema_fast.harness.tools import call_tool
 from schema_fast.lab.sweep import journal, plan
 from schema_fast.lab.sweep.config import load_config
 from schema_fast.lab.sweep.folder import read_sweep
 from schema_fast.lab.sweep.manifest import Agent
 from schema_fast.lab.sweep.provenance import merged
-from schema_fast.lab.sweep.rows import BacktestRow, failed
+from schema_fast.lab.sweep.rows import BacktestRow, ToolUse, failed
 from schema_fast.lab.sweep.table import write_table
 from schema_fast.lab.sweep.tally import tally
 from tests.games.helpers import CORRIDOR, write_game
@@ -103,6 +107,14 @@ def test_a_log_that_has_lost_an_action_is_not_scored(folder):
     log = folder / "out" / row.folder / "events.jsonl"
     log.write_text(re.sub(r'{"kind":"action_taken".*\n', "", log.read_text(), count=1))
     assert "missing" in tally(row, folder / "out").error
+
+
+def test_a_tool_that_is_turned_off_is_not_said_to_fail(tmp_path):
+    lay_out(tmp_path)
+    row, profile = plan.run_row("walk-aaaa", "a", 0), Profile(without=("planner",))
+    with open_run(find_game("walk", tmp_path / "games"), tmp_path / row.folder, profile) as run:
+        assert all(call_tool(run, tool, {}, "call").is_error for tool in ("search", "write_file"))
+    assert tally(row, tmp_path).tools == {"write_file": ToolUse(calls=1, failures=1)}
 
 
 def test_text_stays_text_in_the_table_and_keys_stay_out(original, tmp_path, monkeypatch):

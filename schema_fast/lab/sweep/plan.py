@@ -87,7 +87,7 @@ def _check_count(jobs: int) -> None:
 def _games(names: list[str] | None, folder: Path | None) -> dict[str, Game]:
     if names is None:
         names = list(dict.fromkeys(map(bare_name, game_ids(folder)))) if folder else list(BUNDLED)
-    downloads = game_ids(folder) if folder and set(names) & set(BUNDLED) else []
+    downloads = game_ids(folder) if folder and any(map(is_bundled, names)) else []
     games = []
     for name in names:
         if is_bundled(name) and not any(names_game(name, each) for each in downloads):

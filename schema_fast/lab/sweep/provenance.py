@@ -11,7 +11,7 @@ from msgspec import structs
 
 from schema_fast import _core
 from schema_fast.core.errors import InputError
-from schema_fast.games.catalogue import Listing, bare_name
+from schema_fast.games.catalogue import Listing, bare_name, is_bundled
 from schema_fast.harness.profile import dotted
 from schema_fast.lab.sweep.manifest import Agent, Game, Harness, Manifest
 from schema_fast.lab.sweep.rows import Row, RunRow
@@ -40,7 +40,7 @@ def this_harness() -> Harness:
 
 
 def bundled_game(name: str) -> Game:
-    code = _hash_of_files(_PACKAGE / "games" / "bundled" / name, "*.py")
+    code = _hash_of_files(_PACKAGE / "games" / "bundled", "*.py")
     return Game(name, code, None, code)
 
 
@@ -106,7 +106,8 @@ def _agent_changes(name: str, was: Agent, now: Agent) -> Iterator[str]:
 def _game_changes(was: Game, games: list[Game]) -> Iterator[str]:
     versions = {game.id: game for game in games if bare_name(game.id) == bare_name(was.id)}
     if (now := versions.get(was.id)) is None:
-        yield from (f"the game {was.id} has given way to {other}" for other in versions)
+        if not is_bundled(was.id):
+            yield from (f"the game {was.id} has given way to {other}" for other in versions)
     elif was.hash != now.hash:
         yield f"the code of the game {was.id} has changed"
     elif was.baselines != now.baselines:

@@ -78,3 +78,4 @@ def _main(descriptor: str, *preloads: str) -> None:
 
 if __name__ == "__main__":
     _main(*sys.argv[1:])
+    os._exit(0)  # The sweep would wait while Python took its modules apart.

@@ -13,6 +13,8 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.games.game import GameState
+from schema_fast.harness.profile import Profile
+from schema_fast.harness.rights import may_use
 from schema_fast.lab.scoring.tally import Tally, read_tally
 from schema_fast.lab.sweep.rows import RunRow, ToolUse
 
@@ -24,6 +26,7 @@ class _Entry(Struct):
     ts: float = 0.0
     sandbox: bool = True
     profile_hash: str | None = None
+    settings: Profile = Profile()
     name: str = ""
     is_error: bool = False
     input_tokens: int = 0
@@ -59,7 +62,8 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
             case "run_started":
                 sittings.append(entry)
                 reason = None
-            case "tool_finished":
+            # A tool that the profile withholds is meant to be refused.
+            case "tool_finished" if sittings and may_use(sittings[-1].settings, entry.name):
                 tools[entry.name].calls += 1
                 tools[entry.name].failures += entry.is_error
             case "llm_replied":
