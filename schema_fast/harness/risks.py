@@ -15,6 +15,9 @@ from schema_fast.harness.perception import listed
 from schema_fast.harness.profile import GatePolicy
 from schema_fast.harness.theory import Theory
 
+NOT_CLEARED = "the plan is risky"
+"""How the refusal begins."""
+
 
 class RiskyCall(Struct, frozen=True):
     """`risks` say in words why it is risky. `objection` is the reviewer's, if it has been asked."""
@@ -71,7 +74,7 @@ class Clearance:
                 return
         review = f" The reviewer did not clear it: {objection}" * bool(objection)
         raise Refusal(
-            f"the plan is risky ({'; '.join(risks)}), and {ruling.reason}. No action was taken.{review}"
+            f"{NOT_CLEARED} ({'; '.join(risks)}), and {ruling.reason}. No action was taken.{review}"
         )
 
     def _hazards(self, plan: Sequence[Action]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Who ran what, with which rights, at what cost and score: read from the logs alone."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from schema_fast.core.log_files import log_of, logs_at
 from schema_fast.core.log_lines import numbered_lines
 from schema_fast.harness.profile import Difference, Profile, differences, load_profile
 from schema_fast.harness.settings import GivenProfile
+from schema_fast.lab.scoring.baselines import Baselines
+from schema_fast.lab.scoring.scores import score_run
+from schema_fast.lab.scoring.tally import read_tally
 
 _READ = ("run_started", "run_finished", "action_taken", "llm_replied", "risk_decided")
 
@@ -27,7 +31,7 @@ class Stint(Struct, frozen=True):
 
 
 class RunEntry(Struct, kw_only=True):
-    """`score` is None while play is under way. `cost` is in dollars, and None if the log does not tell it."""
+    """`score` is None if no baselines are at hand. `cost` is in dollars, and None if the log lacks it."""
 
     run: str
     game: str | None = None
@@ -73,7 +77,14 @@ def list_runs(*paths: str | PathLike[str]) -> list[RunEntry]:
     for path in map(Path, paths):
         if not path.exists():
             raise InputError(f"there is no folder {path}")
-    return [_entry(log) for path in paths for log in logs_at(Path(path)) if log.is_file()]
+    baselines = Baselines()
+    entries = [_entry(log) for path in paths for log in logs_at(Path(path)) if log.is_file()]
+    for entry in entries:
+        if entry.score is None and entry.error is None:
+            with suppress(InputError):
+                tally = read_tally(entry.run)
+                entry.score = score_run(tally, baselines.of(tally), entry.run).score
+    return entries
 
 
 def read_profile(source: GivenProfile) -> Profile:

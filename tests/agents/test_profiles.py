@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from schema_fast.agents.play import play
 from schema_fast.agents.serving import serve_run
 from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import GatePolicy, Profile, load_profile
@@ -116,6 +117,12 @@ def test_what_the_reviewer_does_not_clear_goes_to_the_person(provider, walk, ans
     result = walk(MODEL, profile=Profile(llm=CHAT, gate=LONG_IS_RISKY), approve=approve)
     assert (result.levels, all(asked), "the user refuses" in result.reason) == (1, True, True)
     assert decisions() == [("reviewer", False), ("person", True), ("reviewer", False), ("person", False)]
+
+
+def test_the_learner_does_not_play_a_refused_plan_piece_by_piece():
+    result = play("push", run=RUN, profile=Profile(gate=LONG_IS_RISKY, engine="python"))
+    assert "nobody is there" in result.reason
+    assert decisions() == [("nobody", False)]
 
 
 def test_a_served_run_has_the_reviewer_within_its_caps(provider, walk):

@@ -34,9 +34,11 @@ def test_runs_lists_each_profile_that_a_run_had_and_outlasts_a_damaged_log(comma
     assert first.split() == facts.split()
     assert second.split()[2:] == ["next", "all", "tools;", "without", "step_check"]
     assert 'without: [] -> ["step_check"]' in command("profile diff p.toml runs/a")
+    log = Path("runs/a/events.jsonl")
+    log.write_text(log.read_text().replace('"score"', '"none"'))
     Path("runs/0.jsonl").write_text("{\n")
     damaged, sound = json.loads(command("runs runs --json", status=2))["runs"]
-    assert ("line 1" in damaged["error"], sound["actions"]) == (True, 3)
+    assert ("line 1" in damaged["error"], sound["actions"], round(sound["score"])) == (True, 3, 33)
     command("runs absent", status=2)
 
 

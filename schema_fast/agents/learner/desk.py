@@ -7,6 +7,7 @@ from schema_fast.agents.learner.history import History
 from schema_fast.core.actions import RESET, Action, spaced
 from schema_fast.core.trace import Outcome, Step
 from schema_fast.harness.errors import Refusal
+from schema_fast.harness.risks import NOT_CLEARED
 from schema_fast.harness.tools import Answer
 from schema_fast.harness.tools.data import Committed, Exact, Found, Sight, Verdict
 from schema_fast.harness.workspace import MODEL_NAME
@@ -51,7 +52,9 @@ class Desk:
         if len(plan) > 1:
             self._waive()
         whole = self._commit(plan, reason, note, probe=plan[0].id == RESET)
-        self._take_in(self._commit(plan[:1], reason, note) if whole.is_error and plan[1:] else whole)
+        # To play it piece by piece would get round whoever refused it.
+        goes_slowly = whole.is_error and plan[1:] and not whole.output.startswith(NOT_CLEARED)
+        self._take_in(self._commit(plan[:1], reason, note) if goes_slowly else whole)
 
     def probe(self, action: Action, reason: str, note: str) -> None:
         self._take_in(self._commit([action], reason, note, probe=True))
