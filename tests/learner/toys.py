@@ -17,13 +17,13 @@ GAMES = {
                              "######### #c..#..c# #.#...#.# #..xPx..# #c#.E.#c# #########"]),
     "locked exit": ("exit locked", ["####### #P.E.c# #.###.# #c....# #######",
                                     "######## #c..E..# #.##.#.# #P....c# ########",
-                                    "######## #c.x..c# #..P#..# #E#..xc# ########"]),
+                                    "######## #c.x..c# #..P...# #E#..xc# ########"]),
     "doors": ("exit", ["####### #P.D.E# #.##### #..k..# #######",
                        "######### #k.P.D..# #####.#D# #k....#E# #########",
                        "######### #E.D.D.P# #######.# #k.x...k# #.......# #########"]),
     "switch": ("exit", ["####### #P.G.E# #.##### #..s### #######",
                         "######### #s.P.G..# ######s.# #E..g..## #########",
-                        "######### #P.g.G.E# #.#.##### #s#..s### #########"]),
+                        "######### #P.g.G.E# #.##.#### #s##s#### #########"]),
     "lever": ("exit", ["####### #P.G.E# #.##### #..l### #######",
                        "######### #l..P.G.# #######.# #E......# #########"]),
     "plates": ("exit", ["######## #P.B.p.# #.###### #..G..E# ########",
@@ -143,6 +143,11 @@ class Toy(ARCBaseGame):
         self._bar = random.choice([None, "top", "bottom", "left", "bottom"])
         self._counts_all, self._is_scaled = random.random() < 0.5, random.random() < 0.5
         self._rescales, self._shows_keys = random.random() < 0.5, random.random() < 0.5
+        self._is_full_screen, self._has_gaps, self._is_checkered, self._hides_last_move, self._glows = (
+            random.random() < share for share in (0.3, 0.2, 0.15, 0.25, 0.5)
+        )
+        self._spent = random.choice([self._spent, self._backdrop])
+        self._second, self._rescales = colours[-2], self._rescales and not self._has_gaps
         actions = [6] if "lit" in self._wins else [1, 2, 3, 4] + [5] * ("l" in signs or random.random() < 0.2)
         levels = [Level() for _ in self._maps]
         super().__init__("toy", levels, Camera(background=self._backdrop), available_actions=actions)
@@ -163,7 +168,7 @@ class Toy(ARCBaseGame):
         self._rules, self._steps = Rules(self._maps[self.level_index], self._wins), 0
         maps = [self._maps[self.level_index]] if self._rescales else self._maps
         across = max(max(len(text.split()), len(text.split()[0])) for text in maps)
-        self._size = min(56 // across, 15) // self._side * self._side
+        self._size = min((64 if self._is_full_screen else 56) // across, 16) // self._side * self._side
         self._corner = [
             (64 - self._size * (max(line) + 1)) // 2 for line in zip(*self._rules.cells, strict=True)
         ]
@@ -183,7 +188,8 @@ class Toy(ARCBaseGame):
                 tuple((at - start) // self._size for at, start in zip(point, self._corner, strict=True))
             )
         self._steps += action != 0 and (self._counts_all or before != (rules.cells, rules.player))
-        self._draw()
+        if not (rules.is_won() and self._hides_last_move):
+            self._draw()
         if rules.is_won():
             self.next_level()
         elif rules.is_dead or (self._bar and self._steps >= self._budget):
@@ -195,15 +201,22 @@ class Toy(ARCBaseGame):
         grid = np.full((64, 64), self._backdrop)
         for (x, y), sign in rules.cells.items():
             tile = self._art[sign]
+            is_open = sign == "E" and "locked" in self._wins and not rules.where("c")
+            if (is_open and self._glows) or (sign == "." and self._is_checkered and (x + y) % 2):
+                tile = np.where(tile == tile[self._side // 2, self._side // 2], self._second, tile)
             if (x, y) == rules.player or (x, y) in rules.crates:
                 mover = self._art["P" if (x, y) == rules.player else "B"]
                 if self._turns and (x, y) == rules.player:
                     mover = np.rot90(mover, WAYS.index(rules.facing))
+                if self._glows and sign == "o" and (x, y) in rules.crates:
+                    mover = np.where(mover == mover[self._side // 2, self._side // 2], self._second, mover)
                 tile = np.where(mover < 0, tile, mover)
             left, top = self._corner[0] + x * size, self._corner[1] + y * size
             grid[top : top + size, left : left + size] = np.kron(
                 tile, np.ones((size // self._side,) * 2, int)
             )
+            if self._has_gaps:
+                grid[top, left : left + size] = grid[top : top + size, left] = self._backdrop
         for key in range(rules.keys * self._shows_keys):
             grid[10 + 4 * key : 12 + 4 * key, 61:63] = self._art["k"].max()
         left = -(-60 * (self._budget - self._steps) // self._budget)

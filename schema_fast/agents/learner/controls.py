@@ -52,9 +52,11 @@ def find_faces(turns: list[Turn], keys: dict[int, str], floor: str) -> tuple[dic
         for move, _, _, before, after in turns
         if after and move.goes_on and keys.get(move.action.id) in HEADINGS and after.look
     ]
+    # A change that no tile accounts for, or the same colours in another order.
     if not any(
-        a.look != b.look and a.ground.get(a.player) == a.ground[b.player] == floor and a.player != b.player
+        a.ground.get(a.player) == a.ground[b.player] == floor or sorted(a.look) == sorted(b.look)
         for _, a, b in steps
+        if a.look != b.look and a.player != b.player
     ):
         return {}, False
     faces = {}

@@ -6,6 +6,7 @@ from typing import Any
 from schema_fast.agents.learner.history import History
 from schema_fast.core.actions import RESET, Action, spaced
 from schema_fast.core.trace import Outcome, Step
+from schema_fast.engine.hypotheses.experiment import Experiment
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.risks import NOT_CLEARED
 from schema_fast.harness.tools import Answer
@@ -35,17 +36,22 @@ class Desk:
             self._catch_up()
 
     def save(self, path: str, text: str) -> None:
-        if self._files.get(path) != text:
+        """A model is saved even if it is the same, for the verdict on the steps since."""
+        if path == MODEL_NAME or self._files.get(path) != text:
             self._files[path] = text
             answer = self._call("write_file", {"path": path, "content": text})
             if path == MODEL_NAME:
                 self._verdict = answer.data if isinstance(answer.data, Verdict) else None
 
-    def search(self, **options: Any) -> Found | None:
-        """None if it is refused."""
+    def search(self, **options: Any) -> list[Action] | None:
         self._waive()
         found = self._call("search", options).data
-        return found if isinstance(found, Found) else None
+        return found.plan if isinstance(found, Found) else None
+
+    def experiment(self, **options: Any) -> list[Action] | None:
+        """Only on a model that fits, as the nearest misses take long to find."""
+        found = self._call("experiment", options).data if self._verdict and self._verdict.is_green else None
+        return found.plan if isinstance(found, Experiment) else None
 
     def play(self, plan: Sequence[Action], reason: str, note: str) -> None:
         """Takes the plan as far as the gate lets it go, or only its first action if the gate refuses more."""
@@ -68,7 +74,7 @@ class Desk:
         if self._verdict and self._verdict.mismatches:
             reason = "No rule that I know explains these steps"
             self._call("commit_actions", {"waive": self._verdict.mismatches, "reason": reason})
-        self._verdict = None
+            self._verdict = None
 
     def _take_in(self, answer: Answer) -> None:
         if not isinstance(done := answer.data, Committed):

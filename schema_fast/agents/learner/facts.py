@@ -3,7 +3,7 @@
 from collections import Counter
 
 from schema_fast.agents.learner.looks import colours_of
-from schema_fast.agents.learner.model.mechanics import HEADINGS, NOWHERE, Board, Fact, count, holds
+from schema_fast.agents.learner.model.mechanics import HEADINGS, NOWHERE, Board, Fact, holds
 from schema_fast.agents.learner.scenes import Scenery
 
 _MOST_OF_A_RARE_KIND = 12
@@ -33,7 +33,8 @@ class Vocabulary:
         self.floor = scenery.floor
         self.looks, self.crates = [look for look in looks if look], list(crates)
         self.grounds = sorted(
-            dict.fromkeys(k for k in [*most, *changing] if k not in crates), key=most.__getitem__
+            dict.fromkeys(k for k in [*most, *changing, self.floor] if k and k not in crates),
+            key=most.__getitem__,
         )
         self.rare = [k for k in self.grounds if most[k] <= _MOST_OF_A_RARE_KIND and k != scenery.floor]
         self.changing = list(changing)
@@ -75,18 +76,14 @@ class Vocabulary:
         ]
 
     def reached(self, board: Board) -> frozenset[Fact]:
-        """The milestones that hold, but for those that are about nothing in this level."""
-        key = (*key_of(board)[:2], id(board.stock))
-        if key not in self._known:
-            self._known[key] = frozenset(
-                fact
-                for fact in self.milestones
-                if holds(fact, board) and all(board.stock.get(k) or count(board, k) for k in fact[1:])
-            )
+        """The milestones that hold."""
+        if (key := key_of(board)[:2]) not in self._known:
+            self._known[key] = frozenset(fact for fact in self.milestones if holds(fact, board))
         return self._known[key]
 
     def situation(self, board: Board) -> list[Fact]:
         """What might make a tile behave otherwise than it did."""
         took = [("took", kind) for kind in self.changing if holds(("took", kind), board)]
         wearing = [("wearing", board.look)] * (len(self.looks) > 1 and board.player != NOWHERE)
-        return [*wearing, *sorted(self.reached(board)), *took]
+        reached = (fact for fact in self.reached(board) if board.stock.keys() >= set(fact[1:]))
+        return [*wearing, *sorted(reached), *took]

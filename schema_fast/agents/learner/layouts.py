@@ -1,9 +1,9 @@
 """Finds where each level's tiles are: the lattice that describes its frames in the fewest bits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
-from math import gcd
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,17 +30,22 @@ from schema_fast.harness.tiles import Lattice
 _SIZES = range(2, SIDE // 3 + 1)
 _SIZES_KEPT = 4
 _SAMPLED_CHANGES = (0, 1, 2, 7, 15)
-_BITS_A_LOOK, _BITS_A_CORNER, _BITS_A_TILE, _BITS_A_CHANGE = 6, 6, 0.25, 10
+_BITS_A_LOOK, _BITS_A_CORNER, _BITS_A_TILE, _BITS_A_NEW_TILE = 6, 6, 0.12, 4
 _WEIGHTS = np.random.default_rng(0).integers(1, 1 << 62, (2, SIDE), np.uint64)
 _LEAST_ON_BOARD = 0.8
-_LEAST_CARRIED = 0.45
+_LEAST_CARRIED = 0.9
+_MOVES_MEASURED = 8
+_FAVOUR = 0.75
+
+type _Sizes = tuple[tuple[int, float], ...]
+"""Each with a weight for its bits."""
 
 
 class _Tiling(NamedTuple):
-    """For each phase of one size, each tile's fingerprint and the bits that its look takes."""
+    """For each phase of one size, each tile's fingerprint and the number of corners in its look."""
 
     prints: NDArray[np.uint64]
-    bits: NDArray[np.int64]
+    corners: NDArray[np.int64]
 
 
 def find_layouts(attempts: list[Attempt], strips: tuple[Strip, ...]) -> dict[int, Layout]:
@@ -50,8 +55,7 @@ def find_layouts(attempts: list[Attempt], strips: tuple[Strip, ...]) -> dict[int
     earlier = None
     for number, level in by_level(attempts).items():
         frames = _sample(level, strips)
-        stride = gcd(*(_shift(*pair) for pair in islice(_key_moves(level, strips), _SIZES_KEPT)))
-        sizes = tuple(size for size in _SIZES if stride % size == 0) or tuple(_SIZES)
+        sizes = _sizes_that_fit_moves(level, strips)
         lattice = _best_lattice(frames[:1], sizes, earlier)
         if not earlier or lattice != earlier[1]:
             lattice = _best_lattice(frames, sizes, earlier)
@@ -73,17 +77,24 @@ def _sample(level: list[Attempt], strips: tuple[Strip, ...]) -> tuple[Grid, ...]
     return entry, *(changed[index] for index in _SAMPLED_CHANGES if index < len(changed))
 
 
-def _key_moves(level: list[Attempt], strips: tuple[Strip, ...]) -> Iterator[tuple[Grid, Grid]]:
-    for move in (move for attempt in level for move in attempt.moves):
-        if move.action.id != CLICK and move.after and move.goes_on:
-            before, after = _healed(move.before, strips), _healed(move.after, strips)
-            if before != after:
-                yield before, after
+def _sizes_that_fit_moves(level: list[Attempt], strips: tuple[Strip, ...]) -> _Sizes:
+    """What a key moves, it moves by a whole number of tiles, and most likely by one."""
+    moves = (m for attempt in level for m in attempt.moves if m.action.id != CLICK and m.goes_on)
+    pairs = ((_healed(move.before, strips), _healed(move.after, strips)) for move in islice(moves, SIDE))
+    changes = list(islice((pair for pair in pairs if pair[0] != pair[1]), _MOVES_MEASURED))
+    shifts = [_shift(*pair) for pair in changes]
+    # A sprite that turns on the spot may seem to shift, but few of its cells do.
+    enough = max(
+        sum(cells for cells, _ in shifts) / 2, sum(differing(*pair).bit_count() for pair in changes) / 4
+    )
+    fitting = (size for size in _SIZES if sum(cells for cells, by in shifts if by % size == 0) > enough)
+    exact = {by for _, by in shifts if sum(cells for cells, other in shifts if other == by) > enough}
+    return tuple((size, _FAVOUR if size in exact else 1) for size in list(fitting) or _SIZES)
 
 
-@lru_cache(maxsize=64)
-def _shift(before: Grid, after: Grid) -> int:
-    """How far something moved along a row or a column, or 0. A whole number of tiles must fit in that."""
+@lru_cache(maxsize=256)
+def _shift(before: Grid, after: Grid) -> tuple[int, int]:
+    """How many cells moved along a row or a column, and how far. None did, unless that explains nearly all."""
     old, new = array_of(before), array_of(after)
     changed = differing(before, after)
     colours = [
@@ -94,8 +105,8 @@ def _shift(before: Grid, after: Grid) -> int:
     def carried(by: int) -> int:
         return sum((was << by & is_ | is_ << by & was).bit_count() for was, is_ in colours)
 
-    count, shift = max((carried(shift * unit), shift) for shift in range(1, SIDE) for unit in (1, STRIDE))
-    return shift if count >= _LEAST_CARRIED * changed.bit_count() else 0
+    cells, shift = max((carried(shift * unit), shift) for shift in range(1, SIDE) for unit in (1, STRIDE))
+    return (cells if cells >= _LEAST_CARRIED * changed.bit_count() else 0), shift
 
 
 @lru_cache(maxsize=1024)
@@ -112,16 +123,19 @@ def _healed(grid: Grid, strips: tuple[Strip, ...]) -> Grid:
 
 
 @lru_cache(maxsize=64)
-def _best_lattice(
-    frames: tuple[Grid, ...], sizes: tuple[int, ...], earlier: tuple[Grid, Lattice] | None
-) -> Lattice:
+def _best_lattice(frames: tuple[Grid, ...], sizes: _Sizes, earlier: tuple[Grid, Lattice] | None) -> Lattice:
     """The looks of the level before cost nothing, so that a tile is cut the same way in each."""
-    likely = sorted(sizes, key=lambda size: _costs(frames[:1], size, earlier).min())[:_SIZES_KEPT]
-    costs, size = min(((_costs(frames, size, earlier), size) for size in likely), key=lambda it: it[0].min())
-    ties = np.argwhere(costs.reshape(size, size) < costs.min() + 0.01)
+
+    def least_bits(seen: tuple[Grid, ...], size: int, weight: float) -> float:
+        return weight * float(_costs(seen, size, earlier).sum(axis=0).min())
+
+    likely = sorted(sizes, key=lambda option: least_bits(frames[:1], *option))[:_SIZES_KEPT]
+    size, _ = min(likely, key=lambda option: least_bits(frames, *option))
+    detail, structure = _costs(frames, size, earlier)
+    ties = np.argwhere(structure.reshape(size, size) == structure[(detail + structure).argmin()])
     if earlier and earlier[1].size == size and [earlier[1].y, earlier[1].x] in ties.tolist():
         return earlier[1]
-    # The middle of the ties leaves sprites in the middle of their tiles.
+    # The middle of the phases that make the same map leaves sprites in the middle of their tiles.
     turns = np.exp(2j * np.pi * ties / size)
     y, x = ties[np.abs(turns - turns.mean(axis=0)).sum(axis=1).round(6).argmin()].tolist()
     return Lattice(size, x, y)
@@ -129,32 +143,24 @@ def _best_lattice(
 
 @lru_cache(maxsize=256)
 def _costs(frames: tuple[Grid, ...], size: int, earlier: tuple[Grid, Lattice] | None) -> NDArray[np.float64]:
+    """For each phase, the bits that go on the detail of the looks, and those that go on all else."""
     tilings = [_tiling(frame, size) for frame in frames]
-    prints, bits = (np.concatenate(parts, axis=1) for parts in zip(*tilings, strict=True))
-    if earlier and earlier[1].size == size:
-        known = _tiling(earlier[0], size).prints[earlier[1].y * size + earlier[1].x]
-        bits = np.where(np.isin(prints, known), 0, bits)
+    prints, corners = (np.concatenate(parts, axis=1) for parts in zip(*tilings, strict=True))
     order = prints.argsort(axis=1)
-    looks = np.take_along_axis(bits, order, 1) * (_repeats(np.take_along_axis(prints, order, 1)) == 0)
+    ranked = np.take_along_axis(prints, order, 1)
+    is_new = np.pad(ranked[:, 1:] != ranked[:, :-1], ((0, 0), (1, 0)), constant_values=True)
+    if earlier and earlier[1].size == size:
+        is_new &= ~np.isin(ranked, _tiling(earlier[0], size).prints[earlier[1].y * size + earlier[1].x])
+    # The map of tiles is itself a picture, in which only corners are news.
     entry = tilings[0].prints
-    tiles, repeats = entry.shape[1], _repeats(np.sort(entry, axis=1))
-    entropy = _n_log_n(np.array(tiles)) - (_n_log_n(repeats + 1) - _n_log_n(repeats)).sum(axis=1)
-    changes = sum((tiling.prints != entry).sum(axis=1) for tiling in tilings)
-    costs: NDArray[np.float64] = looks.sum(axis=1) + entropy + _BITS_A_TILE * tiles + _BITS_A_CHANGE * changes
-    return costs
-
-
-def _n_log_n(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    products: NDArray[np.float64] = np.log2(np.maximum(counts, 1), dtype=np.float64) * counts
-    return products
-
-
-def _repeats(rows: NDArray[np.uint64]) -> NDArray[np.int64]:
-    """For each item of sorted rows, how many equal ones come before it."""
-    places = np.arange(rows.shape[1])
-    is_first = np.pad(rows[:, 1:] != rows[:, :-1], ((0, 0), (1, 0)))
-    repeats: NDArray[np.int64] = places - np.maximum.accumulate(places * is_first, axis=1)
-    return repeats
+    board = entry.reshape(size * size, -1, isqrt(entry.shape[1]))
+    board = np.pad(board, ((0, 0), (1, 0), (1, 0)), constant_values=entry[0, 0])
+    here, above, left, across = board[:, 1:, 1:], board[:, :-1, 1:], board[:, 1:, :-1], board[:, :-1, :-1]
+    news = (here != np.where(left == across, above, left)).sum(axis=(1, 2))
+    news += sum((tiling.prints != entry).sum(axis=1) for tiling in tilings)
+    detail = _BITS_A_CORNER * (np.take_along_axis(corners, order, 1) * is_new).sum(axis=1)
+    structure = _BITS_A_LOOK * is_new.sum(axis=1) + _BITS_A_NEW_TILE * news + _BITS_A_TILE * entry.shape[1]
+    return np.array([detail, structure], np.float64)
 
 
 @lru_cache(maxsize=128)
@@ -184,7 +190,7 @@ def _tiling(frame: Grid, size: int) -> _Tiling:
     def by_phase(windows: NDArray[Any]) -> NDArray[Any]:
         return windows.reshape(across, size, across, size).transpose(1, 3, 0, 2).reshape(size * size, -1)
 
-    return _Tiling(by_phase(prints), by_phase(_BITS_A_LOOK + _BITS_A_CORNER * detail))
+    return _Tiling(by_phase(prints), by_phase(detail))
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from schema_fast.agents.learner.theory import Theory
 from schema_fast.core.actions import Action
 
 _SHARE_FOR_A_BETTER_PROBE = 0.1
+_TILES_OF_A_SMALL_BOARD = 128
 
 type _Path = tuple["_Path", int, Cell] | None
 
@@ -25,7 +26,10 @@ class Findings:
 
 
 def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, most: int) -> Findings:
-    """`steps` have been counted so far. It stops at a win, or at a first try unless the goal is known."""
+    """Stops at a win, at a first try unless the goal is known, or after the `most` moves on a small board.
+
+    `steps` have been counted so far.
+    """
     game, bar, level, found = theory.game, theory.screen.bar, theory.level, Findings()
     fatal = level.budget + bar.grace if bar and level.marks else None
 
@@ -36,16 +40,17 @@ def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, m
             actions.append(Action(action, *middle(level.layout, cell)) if action == CLICK else Action(action))
         return actions[::-1]
 
+    tried, cost = 0, max(1, len(start.ground) / _TILES_OF_A_SMALL_BOARD)
     seen = {key := key_of(start)}
     queue = deque[tuple[Board, tuple[object, ...], int, _Path]]([(start, key, steps, None)])
     while queue:
-        if len(seen) > (
-            most * _SHARE_FOR_A_BETTER_PROBE if found.probes and not theory.is_goal_known else most
-        ):
+        is_content = found.probes and not theory.is_goal_known
+        if tried * cost > (most * _SHARE_FOR_A_BETTER_PROBE if is_content else most):
             found.is_cut = True
             break
         board, key, steps, path = queue.popleft()
         for action, cell in questions.moves(board):
+            tried += 1
             is_surprise = bool(theory.surprises) and (key, action, cell) in theory.surprises
             result = theory.surprises[key, action, cell] if is_surprise else after(game, board, action, cell)
             if result is None:

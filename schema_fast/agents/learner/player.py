@@ -18,8 +18,13 @@ from schema_fast.harness.learner_settings import LearnerSettings
 from schema_fast.harness.workspace import MODEL_NAME
 
 _EXACT_SECONDS, _PORTFOLIO_SECONDS = 3, 10
+_DISTRUST = 10
+"""It looks this much less far ahead in a level that has steps which no rule explains."""
+_OPENING = 8
+_MOST_REPEATS = 5
+"""Of one move from one board, in one attempt."""
 _LONGEST_RUT = 150
-"""Steps in a row that repeat earlier ones, after which the theory is taken to lead in circles."""
+"""Steps in a row that only repeat earlier ones."""
 
 
 class Learner:
@@ -39,7 +44,7 @@ class Learner:
                 desk.probe(Action(RESET), "Restart: the level is lost", intent.note if intent else "")
                 continue
             if not (intent and self._is_on_course(intent)):
-                intent = self._decide()
+                intent = self._decide(after_exploring=intent is not None and not intent.plan)
             if intent.plan:
                 self._publish(self._theory_at(intent.start))
                 desk.play(intent.plan[history.steps - intent.start :], intent.reason, intent.note)
@@ -80,7 +85,7 @@ class Learner:
                 grid[row][x : x + width] = real[row][x : x + width]
         return grid == real and not (info["level_up"] or info["dead"])
 
-    def _decide(self) -> Intent:
+    def _decide(self, *, after_exploring: bool) -> Intent:
         now, spent = self._history.steps, self._history.steps - self._history.level_began
         if spent < self._settings.warm_up:
             return Intent(
@@ -88,41 +93,44 @@ class Learner:
             )
         theory = self._theory_at(now)
         is_sound = theory is not None and self._is_sound(theory)
-        if theory and is_sound and (intent := self._think(theory)):
+        is_thorough = not after_exploring or spent <= self._settings.warm_up + _OPENING
+        if theory and is_sound and (intent := self._think(theory, is_thorough=is_thorough)):
             return intent
         why = "the rules leave nothing to try" if is_sound else "no rule fits yet"
         # The longer a level has resisted, the less often it is worth theorising again.
         return Intent(now, now + max(self._settings.spell, spent // 4), reason=f"Explore: {why}")
 
     def _is_sound(self, theory: Theory) -> bool:
-        turns, game = theory.turns_here, theory.game
-        can_act = any(game.clicking.values()) or (game.keys and theory.scene.last.player != NOWHERE)
-        seen, rut = set(), 0
-        for turn in turns:
-            rut = rut + 1 if (move := (key_of(turn.before), turn.move.action)) in seen else 0
-            seen.add(move)
-        changes = len({(key_of(t.before), t.move.action) for t in turns if t.after != t.before})
-        return (
-            bool(can_act)
-            and rut < _LONGEST_RUT
-            and len(theory.surprises) <= 1 + self._settings.tolerance * changes
-        )
+        """Whether it explains enough of the level, and does not lead in circles."""
+        game, turns = theory.game, theory.turns_here
+        if not (any(game.clicking.values()) or (game.keys and theory.scene.last.player != NOWHERE)):
+            return False
+        moves = [(key_of(turn.before), turn.move.action) for turn in turns]
+        attempt = moves[len(moves) - len(theory.scene.turns) :]
+        is_in_loop = bool(attempt) and attempt.count(attempt[-1]) > _MOST_REPEATS
+        is_in_rut = len(moves) > _LONGEST_RUT and set(moves[-_LONGEST_RUT:]) <= set(moves[:-_LONGEST_RUT])
+        changes = {move for move, turn in zip(moves, turns, strict=True) if turn.after != turn.before}
+        is_close = len(theory.surprises) <= 1 + self._settings.tolerance * len(changes)
+        return is_close and not (is_in_loop or is_in_rut)
 
-    def _think(self, theory: Theory) -> Intent | None:
-        """A win comes before a probe, and either from here before the same after a RESET."""
-        now, scene, most = self._history.steps, theory.scene, self._settings.lookahead
+    def _think(self, theory: Theory, *, is_thorough: bool) -> Intent | None:
+        """A win comes before a probe, and either from here before the same after a RESET.
+
+        Unless it `is_thorough`, it leaves out the calls that may take seconds and find nothing.
+        """
+        now, scene = self._history.steps, theory.scene
+        most = self._settings.lookahead // (_DISTRUST if theory.surprises else 1)
         questions, words = Questions(theory, self._desk.legal), Words(theory)
         to_win = f"Plan: {words.win(theory.game.wins[0])}" if theory.game.wins else ""
         is_confident = theory.is_goal_known and not questions.has_strangers()
         if is_confident and (plan := self._search(theory, strategy="bfs", seconds=_EXACT_SECONDS)):
             return Intent.to_play(now, plan, to_win)
-        here = look_ahead(theory, questions, scene.last, theory.steps, most)
-        if here.is_cut and not here.probes and theory.game.wins:
+        here, afresh = look_ahead(theory, questions, scene.last, theory.steps, most), Findings()
+        if is_thorough and here.is_cut and not here.probes and theory.game.wins:
             here.win = self._search(theory, seconds=_PORTFOLIO_SECONDS)
         if here.win:
             return Intent.to_play(now, here.win, to_win)
-        afresh = Findings()
-        if scene.turns and (theory.is_goal_known or FIRST_TRY not in here.probes):
+        if scene.turns and not here.is_cut and (theory.is_goal_known or FIRST_TRY not in here.probes):
             afresh = look_ahead(theory, questions, scene.entry, 0, most)
         if afresh.win:
             return Intent.to_play(now, [Action(RESET)], "Restart: the level cannot be cleared from here")
@@ -132,19 +140,26 @@ class Learner:
                 return Intent.to_play(now, plan, f"Probe: {words.question(question)}")
             if rank in afresh.probes:
                 return Intent.to_play(now, [Action(RESET)], "Restart: there is more to try from the start")
-        return None
+        plan = self._experiment(theory) if is_thorough else None
+        return Intent.to_play(now, plan, "Probe: which of the rival rules is right?") if plan else None
+
+    def _experiment(self, theory: Theory) -> list[Action] | None:
+        """The last resort, as it may take a build: rivals may differ where no question is left."""
+        if theory.surprises or not theory.rivals.are_many:
+            return None
+        self._publish(theory)
+        return self._legal(self._desk.experiment(seconds=_EXACT_SECONDS, seek_win=False))
 
     def _search(self, theory: Theory, **options: object) -> list[Action] | None:
         """The model knows nothing of surprises, so it would walk into one again."""
         if theory.surprises:
             return None
         self._publish(theory)
-        found = self._desk.search(**options)
-        if not (found and found.plan):
-            return None
-        if found.plan[0].id == RESET:
-            return found.plan[:1]
-        return found.plan if all(action.id in self._desk.legal for action in found.plan) else None
+        plan = self._desk.search(**options)
+        return plan[:1] if plan and plan[0].id == RESET else self._legal(plan)
+
+    def _legal(self, plan: list[Action] | None) -> list[Action] | None:
+        return plan if all(action.id in self._desk.legal for action in plan or ()) else None
 
     def _explore(self, intent: Intent) -> Action:
         history = self._history

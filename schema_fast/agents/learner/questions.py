@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schema_fast.agents.learner.facts import key_of
 from schema_fast.agents.learner.model.mechanics import (
     CLICK,
     HEADINGS,
@@ -24,21 +25,18 @@ class Questions:
     def __init__(self, theory: Theory, legal: tuple[int, ...]) -> None:
         self._theory, self._vocabulary, self._legal = theory, theory.vocabulary, legal
         self._situations: dict[object, list[Fact]] = {}
-        touches, level = theory.touches, theory.scene.attempt.level
-        self._asked: set[Question] = set()
+        self._asked: set[Question] = {("walk", kind) for kind in theory.touches.walking}
+        self._reached: set[Fact] = set()
+        self._reached_here: set[frozenset[Fact]] = set()
         for scene in theory.scenes:
             for turn in scene.turns:
                 for question in self._about(turn.before, turn.move.action.id, turn.cell):
-                    self._asked.add(question)
-                    if self._may_differ(question):
-                        self._asked.update(
-                            (*question, fact) for fact in self._situation(turn.before, turn.move.action.id)
-                        )
-            for board in (scene.entry, *(turn.after for turn in scene.turns if turn.after)):
-                for fact in self._vocabulary.reached(board):
-                    self._asked |= {("reach", fact), ("reach", fact, scene.attempt.level)}
-        self._asked |= {("walk", kind) for kind in touches.walking}
-        self._level = level
+                    self._asked.update([question, *self._second_tries(question, turn.before)])
+            boards = [scene.entry, *(turn.after for turn in scene.turns if turn.after)]
+            for facts in set(map(self._vocabulary.reached, boards)):
+                self._reached |= facts
+                if scene.attempt.level == theory.scene.attempt.level:
+                    self._reached_here.add(facts)
 
     def moves(self, board: Board) -> list[tuple[int, Cell]]:
         """In the order of the model's own, with a click on one tile of each kind that seems to do nothing."""
@@ -56,13 +54,15 @@ class Questions:
         for question in self._about(board, action, cell):
             if question not in self._asked:
                 yield FIRST_TRY, question
-            elif self._may_differ(question):
-                tries = ((*question, fact) for fact in self._situation(board, action))
-                yield from ((SECOND_TRY, again) for again in tries if again not in self._asked)
+            for again in self._second_tries(question, board):
+                if again not in self._asked:
+                    yield SECOND_TRY, again
         if result.ground != board.ground or result.crates != board.crates:
-            for fact in sorted(self._vocabulary.reached(result)):
-                if ("reach", fact, self._level) not in self._asked:
-                    yield (SECOND_TRY if ("reach", fact) in self._asked else FIRST_TRY), ("reach", fact)
+            facts = self._vocabulary.reached(result)
+            if new := facts - self._reached:
+                yield FIRST_TRY, ("reach", *sorted(new))
+            elif not any(facts <= earlier for earlier in self._reached_here):
+                yield SECOND_TRY, ("reach", *sorted(f for f in facts if board.stock.keys() >= set(f[1:])))
 
     def has_strangers(self) -> bool:
         """Whether the board holds a thing that has not been touched, and is not like one that has."""
@@ -105,8 +105,10 @@ class Questions:
                 return not game.clicking.get(kind)
         return question[0] == "use"
 
-    def _situation(self, board: Board, action: int) -> list[Fact]:
-        key = tuple(board.ground.values()), frozenset(board.crates.items()), board.look, id(board.stock)
+    def _second_tries(self, question: Question, board: Board) -> list[Question]:
+        if not self._may_differ(question):
+            return []
+        key = key_of(board)[:2], board.look, id(board.stock)
         if key not in self._situations:
             self._situations[key] = self._vocabulary.situation(board)
-        return self._situations[key]
+        return [(*question, fact) for fact in self._situations[key]]

@@ -34,6 +34,11 @@ class Rivals(NamedTuple):
     using: Table[tuple[int, str]]
     clicking: Table[str]
 
+    @property
+    def are_many(self) -> bool:
+        tables = self.keys, self.walking, self.pushing, self.using, self.clicking
+        return any(len(each) > 1 for each in (*self.wins, *(v for table in tables for v in table.values())))
+
 
 @dataclass
 class Theory:

@@ -101,7 +101,7 @@ class Words:
             "click": "what does a click on the {0} do",
             "reach": "what happens",
         }[str(verb)]
-        return " when ".join([asked.format(*things), *facts]) + "?"
+        return f"{asked.format(*things)}{' when ' * bool(facts)}{' and '.join(facts)}?"
 
     def _effects(self, rules: Rules, entered: str, otherwise: str, mover: str = "player") -> str:
         told = [self._effect(rule, entered, mover) or otherwise for rule in rules]
