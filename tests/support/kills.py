@@ -53,9 +53,10 @@ def scripted_llm(game):
 class Trial:
     """Starts with an unbroken run, which the others have to equal."""
 
-    def __init__(self, folder, game, llm_environment=None, max_actions=500):
+    def __init__(self, folder, game, llm_environment=None, max_actions=500, world_model=None):
         self._folder, self._environment = folder, os.environ | (llm_environment or {})
         player = ["--llm", CHAT, "--prices", "1", "2", "--max-cost", "5"] if llm_environment else []
+        player += ["--world-model", str(world_model)] if world_model else []
         self._options = [game, "--max-actions", str(max_actions), *player]
         started = time.monotonic()
         self.unbroken = self._finish(folder / "unbroken")

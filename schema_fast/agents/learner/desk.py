@@ -1,6 +1,6 @@
 """The learner's only contact with its run: tool calls, and the data in their answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from schema_fast.agents.learner.history import History
@@ -22,8 +22,8 @@ type Call = Callable[[str, dict[str, Any]], Answer]
 class Desk:
     """It needs `observe` and `commit_actions`, and does without any other tool that is refused."""
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, call: Call, tools: Container[str]) -> None:
+        self._send, self._tools = call, tools
         self._files: dict[str, str] = {}
         self._verdict: Verdict | None = None
         now = self._ask(Sight, "observe")
@@ -34,6 +34,9 @@ class Desk:
         if self.position.steps and isinstance(first := self._exact(0), Exact):
             self.history = History(self._ask(Sight, "observe", step=0).grid, first.steps[0].level)
             self._catch_up()
+
+    def has(self, tool: str) -> bool:
+        return tool in self._tools
 
     def save(self, path: str, text: str) -> None:
         """A model is saved even if it is the same, for the verdict on the steps since."""
@@ -97,6 +100,11 @@ class Desk:
 
     def _exact(self, start: int) -> object:
         return self._call("read_history", {"start": start, "count": _STEPS_A_READING, "exact": True}).data
+
+    def _call(self, tool: str, arguments: dict[str, Any]) -> Answer:
+        if self.has(tool):
+            return self._send(tool, arguments)
+        return Answer(f"the learner needs {tool}, which this run's profile does not allow", is_error=True)
 
     def _ask[T](self, kind: type[T], tool: str, **arguments: Any) -> T:
         answer = self._call(tool, arguments)

@@ -59,7 +59,7 @@ class Explorer:
                     firsts[end] = firsts[frame] or action
                     queue.append(end)
         # With all tried, something that the frames do not show must matter.
-        return last_resort or random.choice(_options(here, legal) or [(Action(legal[0]), ())])[0]
+        return last_resort or random.choice(_options(here, legal) or [(Action(RESET), ())])[0]
 
     def _frame(self, grid: Grid) -> Grid:
         return without_strips(grid, self.strips)

@@ -94,7 +94,7 @@ def _sizes_that_fit_moves(level: list[Attempt], strips: tuple[Strip, ...]) -> _S
 
 @lru_cache(maxsize=256)
 def _shift(before: Grid, after: Grid) -> tuple[int, int]:
-    """How many cells moved along a row or a column, and how far. None did, unless that explains nearly all."""
+    """How many cells moved along a row or a column, and how far. It must explain nearly all of them."""
     old, new = array_of(before), array_of(after)
     changed = differing(before, after)
     colours = [

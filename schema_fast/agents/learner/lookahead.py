@@ -25,8 +25,10 @@ class Findings:
     is_cut: bool = False
 
 
-def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, most: int) -> Findings:
-    """Stops at a win, at a first try unless the goal is known, or after the `most` moves on a small board.
+def look_ahead(
+    theory: Theory, questions: Questions, start: Board, steps: int, most: int, *, seeks_win: bool
+) -> Findings:
+    """Stops at a win if it seeks one, at a first try if not, or after the `most` moves on a small board.
 
     `steps` have been counted so far.
     """
@@ -44,7 +46,7 @@ def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, m
     seen = {key := key_of(start)}
     queue = deque[tuple[Board, tuple[object, ...], int, _Path]]([(start, key, steps, None)])
     while queue:
-        is_content = found.probes and not theory.is_goal_known
+        is_content = found.probes and not seeks_win
         if tried * cost > (most * _SHARE_FOR_A_BETTER_PROBE if is_content else most):
             found.is_cut = True
             break
@@ -57,7 +59,7 @@ def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, m
                 continue
             result_key = key_of(result)
             is_new = result_key not in seen and not result.dead
-            if is_new and theory.is_goal_known and not is_surprise and is_won(game, result):
+            if is_new and seeks_win and not is_surprise and is_won(game, result):
                 found.win = plan((path, action, cell))
                 return found
             if result.dead or (fatal is not None and steps + 1 >= fatal):
@@ -66,7 +68,7 @@ def look_ahead(theory: Theory, questions: Questions, start: Board, steps: int, m
                 for rank, question in questions.open_at(board, action, cell, result):
                     if rank not in found.probes:
                         found.probes[rank] = plan((path, action, cell)), question
-                if FIRST_TRY in found.probes and not theory.is_goal_known:
+                if FIRST_TRY in found.probes and not seeks_win:
                     return found
             if is_new:
                 seen.add(result_key)

@@ -6,8 +6,9 @@ from schema_fast.agents.learner.facts import key_of
 from schema_fast.agents.learner.intent import Intent
 from schema_fast.agents.learner.lookahead import Findings, look_ahead
 from schema_fast.agents.learner.model.drawing import take_step
-from schema_fast.agents.learner.model.mechanics import NOWHERE
+from schema_fast.agents.learner.model.mechanics import NOWHERE, after
 from schema_fast.agents.learner.questions import FIRST_TRY, RANKS, Questions
+from schema_fast.agents.learner.scenes import clicked_cell
 from schema_fast.agents.learner.strips import find_strips
 from schema_fast.agents.learner.theory import Theory, learn
 from schema_fast.agents.learner.words import Words
@@ -17,10 +18,11 @@ from schema_fast.core.grid import grid_rows
 from schema_fast.harness.learner_settings import LearnerSettings
 from schema_fast.harness.workspace import MODEL_NAME
 
-_EXACT_SECONDS, _PORTFOLIO_SECONDS = 3, 10
+_BRIEF_SECONDS, _LONG_SECONDS = 3, 10
 _DISTRUST = 10
 """It looks this much less far ahead in a level that has steps which no rule explains."""
 _OPENING = 8
+"""The steps of a level in which it is thorough, even after exploring."""
 _MOST_REPEATS = 5
 """Of one move from one board, in one attempt."""
 _LONGEST_RUT = 150
@@ -34,7 +36,7 @@ class Learner:
         self._desk, self._history, self._settings = desk, desk.history, settings
         self._theory: tuple[int, Theory | None] = (-1, None)
         self._published: Theory | None = None
-        self._explorer: tuple[int, Explorer] | None = None
+        self._explorer, self._exploring_since = Explorer((), settings.click_tries), -1
 
     def play(self) -> None:
         desk, history = self._desk, self._history
@@ -119,19 +121,21 @@ class Learner:
         Unless it `is_thorough`, it leaves out the calls that may take seconds and find nothing.
         """
         now, scene = self._history.steps, theory.scene
-        most = self._settings.lookahead // (_DISTRUST if theory.surprises else 1)
         questions, words = Questions(theory, self._desk.legal), Words(theory)
+        most = self._settings.lookahead // (_DISTRUST if theory.surprises else 1)
+        # Where the planner is withheld, it does not plan a win in its head either.
+        seeks_win = theory.is_goal_known and self._desk.has("search")
         to_win = f"Plan: {words.win(theory.game.wins[0])}" if theory.game.wins else ""
-        is_confident = theory.is_goal_known and not questions.has_strangers()
-        if is_confident and (plan := self._search(theory, strategy="bfs", seconds=_EXACT_SECONDS)):
+        if seeks_win and (plan := self._search(theory, strategy="bfs", seconds=_BRIEF_SECONDS)):
             return Intent.to_play(now, plan, to_win)
-        here, afresh = look_ahead(theory, questions, scene.last, theory.steps, most), Findings()
+        here = look_ahead(theory, questions, scene.last, theory.steps, most, seeks_win=seeks_win)
         if is_thorough and here.is_cut and not here.probes and theory.game.wins:
-            here.win = self._search(theory, seconds=_PORTFOLIO_SECONDS)
+            here.win = self._search(theory, seconds=_LONG_SECONDS)
         if here.win:
             return Intent.to_play(now, here.win, to_win)
-        if scene.turns and not here.is_cut and (theory.is_goal_known or FIRST_TRY not in here.probes):
-            afresh = look_ahead(theory, questions, scene.entry, 0, most)
+        afresh = Findings()
+        if scene.turns and not here.is_cut and (seeks_win or FIRST_TRY not in here.probes):
+            afresh = look_ahead(theory, questions, scene.entry, 0, most, seeks_win=seeks_win)
         if afresh.win:
             return Intent.to_play(now, [Action(RESET)], "Restart: the level cannot be cleared from here")
         for rank in RANKS:
@@ -143,33 +147,32 @@ class Learner:
         plan = self._experiment(theory) if is_thorough else None
         return Intent.to_play(now, plan, "Probe: which of the rival rules is right?") if plan else None
 
+    def _search(self, theory: Theory, **options: object) -> list[Action] | None:
+        self._publish(theory)
+        plan = self._desk.search(**options)
+        return plan[:1] if plan and plan[0].id == RESET else self._vetted(theory, plan)
+
     def _experiment(self, theory: Theory) -> list[Action] | None:
         """The last resort, as it may take a build: rivals may differ where no question is left."""
         if theory.surprises or not theory.rivals.are_many:
             return None
         self._publish(theory)
-        return self._legal(self._desk.experiment(seconds=_EXACT_SECONDS, seek_win=False))
+        return self._vetted(theory, self._desk.experiment(seconds=_BRIEF_SECONDS, seek_win=False))
 
-    def _search(self, theory: Theory, **options: object) -> list[Action] | None:
-        """The model knows nothing of surprises, so it would walk into one again."""
-        if theory.surprises:
-            return None
-        self._publish(theory)
-        plan = self._desk.search(**options)
-        return plan[:1] if plan and plan[0].id == RESET else self._legal(plan)
-
-    def _legal(self, plan: list[Action] | None) -> list[Action] | None:
-        return plan if all(action.id in self._desk.legal for action in plan or ()) else None
+    def _vetted(self, theory: Theory, plan: list[Action] | None) -> list[Action] | None:
+        """The model knows neither the legal actions nor the surprises."""
+        board, layout = theory.scene.last, theory.level.layout
+        for action in plan or ():
+            cell = clicked_cell(layout, action)
+            if action.id not in self._desk.legal or (key_of(board), action.id, cell) in theory.surprises:
+                return None
+            board = after(theory.game, board, action.id, cell)
+        return plan
 
     def _explore(self, intent: Intent) -> Action:
         history = self._history
-        if not (self._explorer and self._explorer[0] == intent.start):
-            strips = find_strips(history.until(intent.start))
-            is_same = self._explorer and self._explorer[1].strips == strips
-            explorer = (
-                self._explorer[1]
-                if self._explorer and is_same
-                else Explorer(strips, self._settings.click_tries)
-            )
-            self._explorer = intent.start, explorer
-        return self._explorer[1].choose(history.attempts, self._desk.legal, history.steps)
+        if self._exploring_since != intent.start:
+            self._exploring_since, strips = intent.start, find_strips(history.until(intent.start))
+            if strips != self._explorer.strips:
+                self._explorer = Explorer(strips, self._settings.click_tries)
+        return self._explorer.choose(history.attempts, self._desk.legal, history.steps)

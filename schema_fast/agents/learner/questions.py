@@ -64,13 +64,6 @@ class Questions:
             elif not any(facts <= earlier for earlier in self._reached_here):
                 yield SECOND_TRY, ("reach", *sorted(f for f in facts if board.stock.keys() >= set(f[1:])))
 
-    def has_strangers(self) -> bool:
-        """Whether the board holds a thing that has not been touched, and is not like one that has."""
-        game, board = self._theory.game, self._theory.scene.last
-        table, verb = (game.walking, "walk") if game.walking else (game.clicking, "click")
-        kinds = set(board.ground.values()).intersection(self._vocabulary.rare)
-        return any((verb, kind) not in self._asked and not table.get(kind) for kind in kinds)
-
     def _about(self, board: Board, action: int, cell: Cell) -> Iterator[Question]:
         ground, meaning = board.ground, self._theory.game.keys.get(action, "")
         if action == CLICK and cell in ground:

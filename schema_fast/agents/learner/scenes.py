@@ -17,11 +17,11 @@ from schema_fast.agents.learner.looks import (
     sprite_of,
     tiles_of,
 )
-from schema_fast.agents.learner.model.drawing import Layout
+from schema_fast.agents.learner.model.drawing import Layout, cell_at
 from schema_fast.agents.learner.model.mechanics import NOWHERE, Board, Cell
 from schema_fast.agents.learner.strips import Strip
 from schema_fast.agents.learner.tracking import Film, find_crates, track_player
-from schema_fast.core.actions import CLICK
+from schema_fast.core.actions import Action
 
 MOST_LOOKS = 48
 """A level with more than this is not made of tiles."""
@@ -62,6 +62,10 @@ class _Stay:
     sightings: dict[tuple[str, str], None]
     """Each is the mark of the player or of a crate, and the look of the tile."""
     ground: str = ""
+
+
+def clicked_cell(layout: Layout, action: Action) -> Cell:
+    return NOWHERE if action.x is None or action.y is None else cell_at(layout, (action.x, action.y))
 
 
 def read_scenes(attempts: list[Attempt], layouts: dict[int, Layout], strips: tuple[Strip, ...]) -> Scenery:
@@ -209,10 +213,9 @@ def _mark_gates(films: list[Film], boards: list[list[Board]], floor: str) -> Non
 def _scene(film: Film, boards: list[Board], layouts: dict[int, Layout]) -> Scene:
     entry, level = boards[0], film.attempt.level
     entry.stock.update(Counter([*entry.ground.values(), *entry.crates.values()]))
-    left, top, size, _, _ = layouts[level]
-    turns = []
-    for move, before, after in zip(film.attempt.moves, boards, [*boards[1:], None], strict=False):
-        x, y = move.action.x or 0, move.action.y or 0
-        cell = ((x - left) // size, (y - top) // size) if move.action.id == CLICK else NOWHERE
-        turns.append(Turn(move, level, cell, before, after))
+    steps = zip(film.attempt.moves, boards, [*boards[1:], None], strict=False)
+    turns = [
+        Turn(move, level, clicked_cell(layouts[level], move.action), before, after)
+        for move, before, after in steps
+    ]
     return Scene(film.attempt, entry, turns)

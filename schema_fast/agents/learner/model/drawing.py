@@ -151,8 +151,7 @@ def take_step(
 ) -> tuple[Rows, dict[str, object], tuple[Board, int]]:
     """The state is the board, and the steps that have been counted."""
     before, steps = state
-    left, top, size, _, _ = level.layout
-    board = after(game, before, action, ((point[0] - left) // size, (point[1] - top) // size))
+    board = after(game, before, action, cell_at(level.layout, point))
     draw_changes(level, grid, before, board)
     won, dead = is_won(game, board), board.dead
     if screen.bar and level.marks:  # for bar
@@ -160,6 +159,10 @@ def take_step(
         draw_bar(screen.bar, level, grid, steps)
         dead = dead or steps >= level.budget + screen.bar.grace
     return grid, {"level_up": won, "dead": dead and not won, "ignore": screen.ignore}, (board, steps)
+
+
+def cell_at(layout: Layout, point: Cell) -> Cell:
+    return (point[0] - layout.left) // layout.size, (point[1] - layout.top) // layout.size
 
 
 def middle(layout: Layout, cell: Cell) -> Cell:

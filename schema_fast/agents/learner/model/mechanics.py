@@ -32,11 +32,11 @@ class Rule(NamedTuple):
     kills: bool = False
     becomes: str = ""  # The tile turns into this one.
     wears: str = ""  # What touched it takes this look.
-    turns: tuple[tuple[str, str], ...] = ()  # for turning
-    area: str | tuple[Cell, ...] = "board"  # for turning
-    sinks: bool = False  # for pushing
-    slides: bool = False  # for sliding
-    sends_to: str = ""  # for portals
+    turns: tuple[tuple[str, str], ...] = ()  # Other tiles that change: old, and new.  # for turning
+    area: str | tuple[Cell, ...] = "board"  # Where they do.  # for turning
+    sinks: bool = False  # The crate is gone.  # for pushing
+    slides: bool = False  # The move goes on.  # for sliding
+    sends_to: str = ""  # The player comes out on this tile, or else at the start.  # for portals
 
 
 Rules = tuple[Rule, ...]
@@ -114,29 +114,24 @@ def ahead(cell: Cell, heading: str) -> Cell:  # for walking
     return cell[0] + dx, cell[1] + dy
 
 
-def walk(game: Game, board: Board, heading: str) -> None:  # for walking
+def walk(game: Game, board: Board, heading: str, length: int = 1) -> None:  # for walking
     if game.faces_walls:  # for facing
         board.look = game.faces.get(heading, board.look)
     target = ahead(board.player, heading)
-    stride = game.stride  # for sliding
-    while target in board.ground:
-        rule = choose(game.walking.get(board.ground[target], ()), board, heading)
-        if rule.enters and target in board.crates and not push(game, board, target, heading):  # for pushing
-            return
-        touch(rule, board, target)
-        if not rule.enters:
-            return
-        board.player = target
-        board.look = game.faces.get(heading, board.look)  # for facing
-        if rule.sends_to:  # for portals
-            ends = [cell for cell, kind in board.ground.items() if kind == rule.sends_to and cell != target]
-            board.player = ends[0] if ends else board.start
-            return
-        stride -= 1  # for sliding
-        if stride > 0 or rule.slides:  # for sliding
-            target = ahead(target, heading)
-            continue
+    rule = choose(game.walking.get(board.ground.get(target, ""), ()), board, heading)
+    if rule.enters and target in board.crates and not push(game, board, target, heading):  # for pushing
         return
+    touch(rule, board, target)
+    if not rule.enters:
+        return
+    board.player = target
+    board.look = game.faces.get(heading, board.look)  # for facing
+    if rule.sends_to:  # for portals
+        ends = [cell for cell, kind in board.ground.items() if kind == rule.sends_to and cell != target]
+        board.player = ends[0] if ends else board.start
+        return
+    if not rule.kills and (rule.slides or length < game.stride):  # for sliding
+        walk(game, board, heading, length + 1)
 
 
 def push(game: Game, board: Board, cell: Cell, heading: str) -> bool:  # for pushing
