@@ -1,13 +1,32 @@
 """Goes through the rows of a log, with the line's number on any error."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_lines import numbered_lines
+
+
+class Head(msgspec.Struct):
+    """What a row of any kind has."""
+
+    kind: str | None = None
+    ts: Any = None
+
+
+def skim_rows[R: Head](path: Path, kinds: Container[str | None], form: type[R]) -> Iterator[R]:
+    """Only the rows of those `kinds` are read beyond their heads. An unfinished last one is left out."""
+    for number, line in numbered_lines(path):
+        try:
+            head = msgspec.json.decode(line, type=Head)
+            yield msgspec.json.decode(line, type=form) if head.kind in kinds else form(head.kind, head.ts)
+        except (ValueError, RecursionError) as error:
+            if line.endswith(b"\n"):
+                raise InputError(f"{path}, line {number}: {error}") from None
 
 
 def read_rows(path: Path, take: Callable[[bytes], object]) -> bool:

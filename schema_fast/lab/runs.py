@@ -1,18 +1,17 @@
 """Who ran what, with which rights, at what cost and score: read from the logs alone."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of, logs_at
-from schema_fast.core.log_lines import numbered_lines
+from schema_fast.core.log_rows import Head, skim_rows
 from schema_fast.harness.profile import Difference, Profile, differences, load_profile
 from schema_fast.harness.settings import GivenProfile
+from schema_fast.harness.spend import Spend
 from schema_fast.lab.scoring.baselines import Baselines
 from schema_fast.lab.scoring.scores import score_run
 from schema_fast.lab.scoring.tally import read_tally
@@ -48,11 +47,7 @@ class RunEntry(Struct, kw_only=True):
     error: str | None = None
 
 
-class _Head(Struct):
-    kind: str | None = None
-
-
-class _Row(_Head):
+class _Row(Head):
     format_version: int | None = None
     game_id: str | None = None
     seed: int | None = None
@@ -106,29 +101,21 @@ def diff_profiles(first: GivenProfile, second: GivenProfile) -> list[Difference]
 
 def _entry(log: Path) -> RunEntry:
     entry = RunEntry(run=str(log.parent if log_of(log.parent) == log else log))
+    spend = Spend()
     try:
-        for row in _rows(log):
-            _add(row, entry)
+        for row in skim_rows(log, _READ, _Row):
+            _add(row, entry, spend)
     except InputError as error:
         entry.error = str(error)
+    entry.tokens, entry.cost = spend.tokens, spend.cost
     return entry
 
 
-def _rows(log: Path) -> Iterable[_Row]:
-    for number, line in numbered_lines(log):
-        try:
-            if msgspec.json.decode(line, type=_Head).kind in _READ:
-                yield msgspec.json.decode(line, type=_Row)
-        except (ValueError, RecursionError) as error:
-            if line.endswith(b"\n"):  # A writer that was killed leaves its last row unfinished.
-                raise InputError(f"{log}, line {number}: {error}") from None
-
-
-def _add(row: _Row, entry: RunEntry) -> None:
+def _add(row: _Row, entry: RunEntry, spend: Spend) -> None:
     match row.kind:
         case "run_started":
             entry.game, entry.seed = row.game_id, row.seed
-            entry.cost = entry.cost if row.format_version else None
+            spend.unpriced += not row.format_version  # Others do not log their requests.
             llm = (row.settings and row.settings.llm) or ":".join(filter(None, [row.provider, row.model]))
             stint = Stint(row.player, llm or None, row.sandbox, row.profile_hash, row.settings)
             entry.stints += [stint] * (entry.stints[-1:] != [stint])
@@ -138,8 +125,7 @@ def _add(row: _Row, entry: RunEntry) -> None:
         case "run_finished":
             entry.state, entry.score = row.state, row.score
         case "llm_replied":
-            entry.tokens += row.input_tokens + row.output_tokens
-            entry.cost = None if entry.cost is None or row.cost is None else entry.cost + row.cost
+            spend.pay(row.input_tokens + row.output_tokens, row.cost)
         case "risk_decided":
             entry.risky_cleared += row.cleared
             entry.risky_refused += not row.cleared and row.judge != "reviewer"

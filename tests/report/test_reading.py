@@ -41,7 +41,7 @@ def test_plans_costs_and_the_journal_fall_at_their_steps(played):
     story = read_story(played)
     assert [(plan.at, plan.taken, len(plan.actions)) for plan in story.plans][3:5] == [(3, 2, 3), (5, 1, 1)]
     assert [move.spend.dollars for move in story.moves] == [0.25] * 5 + [0.75] * 5
-    assert (story.spend.tokens, story.unpriced, story.heading.ending) == (350, 0, "the game is won")
+    assert (story.spend.tokens, story.spend.unpriced, story.heading.ending) == (350, 0, "the game is won")
     assert [(entry.at, entry.kind) for entry in story.entries if entry.at in (0, 5)] == [
         *[(0, "thought"), (0, "said"), (0, "tool")],
         *[(5, "said"), (5, "tool"), (5, "model"), (5, "review")],
@@ -94,7 +94,7 @@ def test_someone_elses_rows_may_have_any_form(tmp_path):
         '{"a": 1}',
         "Assignments that fit: 3. In use:\nspeed: 2",
     ]
-    assert (story.heading.win_levels, story.unpriced, story.spend.seconds) == (2, 1, 0)
+    assert (story.heading.win_levels, story.spend.unpriced, story.spend.seconds) == (2, 1, 0)
 
 
 def test_the_time_between_sittings_does_not_count(tmp_path):

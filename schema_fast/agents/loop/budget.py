@@ -29,8 +29,8 @@ def require_budget(settings: Profile, spent: Record, conversation: Conversation)
     if settings.max_cost is not None:
         if spent.unpriced:
             raise Stop(f"the limit on cost cannot be kept: {spent.unpriced} of the requests have no price")
-        if _no_room(spent.cost, cost, settings.max_cost):
-            raise Stop(f"the limit of ${settings.max_cost:g} is reached: ${spent.cost:.4g} is spent")
+        if _no_room(spent.dollars, cost, settings.max_cost):
+            raise Stop(f"the limit of ${settings.max_cost:g} is reached: ${spent.dollars:.4g} is spent")
 
 
 def _no_room(spent: float, needed: float, cap: float) -> bool:

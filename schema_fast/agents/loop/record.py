@@ -19,6 +19,7 @@ from schema_fast.core.log_lines import numbered_lines
 from schema_fast.harness.events import MAIN_AGENT, LlmConfigured, LlmReplied, LlmTold, ToolFinished
 from schema_fast.harness.log import Log
 from schema_fast.harness.profile import Profile
+from schema_fast.harness.spend import Spend
 
 
 class _Row(msgspec.Struct):
@@ -46,16 +47,16 @@ class Usage(msgspec.Struct, frozen=True):
     cost: float | None
 
 
-class Record:
+class Record(Spend):
     """`overtaken` says that another player has acted since the main agent's conversation was last fresh."""
 
     def __init__(self, folder: Path, log: Log | None = None) -> None:
+        super().__init__()
         self._log = log
         self.conversations: dict[str, Conversation] = {}
         self.attempts: dict[str, Attempt] = {}
         self.overtaken = False
-        self.requests = self.requests_when_finished = self.tokens = self.unpriced = 0
-        self.cost = self.seconds = 0.0
+        self.requests_when_finished = 0
         self.requests_by_level: Counter[int] = Counter()
         self.advised_at = 0
         self.last_reply: LlmReplied | None = None
@@ -63,9 +64,7 @@ class Record:
 
     @property
     def usage(self) -> Usage | None:
-        return (
-            Usage(self.requests, self.tokens, None if self.unpriced else self.cost) if self.requests else None
-        )
+        return Usage(self.requests, self.tokens, self.cost) if self.requests else None
 
     def conversation(self, agent: str) -> Conversation:
         return self.conversations.setdefault(agent, Conversation(agent))
@@ -77,12 +76,9 @@ class Record:
 
     def _apply(self, row: LlmTold | LlmReplied) -> None:
         if isinstance(row, LlmReplied):
-            self.requests += 1
+            self.pay(row.input_tokens + row.output_tokens, row.cost)
             self.last_reply = row
             self.requests_by_level[row.level] += 1
-            self.tokens += row.input_tokens + row.output_tokens
-            self.cost += row.cost or 0
-            self.unpriced += row.cost is None
             if row.message is None:
                 return  # A log may hold the counts alone.
         elif row.cause == "answer":
@@ -94,11 +90,9 @@ class Record:
         self.conversation(row.agent).add(row)
 
     def _read(self, folder: Path) -> None:
-        steps, call_id, clock = 0, "", 0.0
+        steps, call_id = 0, ""
         for row, line in _read_rows(folder):
-            if row.kind != "run_started" and clock:
-                self.seconds += max(0, row.ts - clock)
-            clock = row.ts
+            self.pass_time(row.kind, row.ts)
             match row.kind:
                 case "llm_configured":
                     self.seconds += _decode(line, LlmConfigured, folder).seconds

@@ -61,7 +61,7 @@ def _game(story: Story, levels: list[Level], changes: list[Change]) -> dict[str,
         "dollars": [0, *(round(spend.dollars, 6) for spend in spends)],
         "tokens": [0, *(spend.tokens for spend in spends)],
         "seconds": [0, *(round(spend.seconds, 3) for spend in spends)],
-        "unpriced": story.unpriced,
+        "unpriced": story.spend.unpriced,
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,11 @@ from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows
 from schema_fast.core.packed import unpack
 from schema_fast.core.trace import Step, Trace
 from schema_fast.harness.events import Rows, Tick, frames_of, painted
+from schema_fast.harness.spend import Spend
 from schema_fast.lab.report.fields import Fields, as_text
 from schema_fast.lab.report.frames import Reel
 from schema_fast.lab.report.journal import Journal, clipped
-from schema_fast.lab.report.story import Heading, Move, Plan, Spend, Story, Verdict, Version
+from schema_fast.lab.report.story import Heading, Move, Plan, Story, Verdict, Version
 
 _PLAYERS = {"learner": "the offline learner", "model": "a given model", "external": "an outside agent"}
 
@@ -60,23 +62,13 @@ class _Reading:
         self._versions: list[Version] = []
         self._by_index: dict[int | None, Move] = {}
         """By the log's own numbers, which need not be ours."""
-        self._spend, self._unpriced = Spend(), 0
-        self._clock: float | None = None
+        self._spend = Spend()
 
     def story(self, trace: Trace) -> Story:
         self._close_plan()
         trace.steps = [move.step for move in self._moves]  # So that each grid is held once.
         entries = self._journal.entries
-        return Story(
-            self._heading,
-            trace,
-            self._moves,
-            self._plans,
-            entries,
-            self._versions,
-            self._spend,
-            self._unpriced,
-        )
+        return Story(self._heading, trace, self._moves, self._plans, entries, self._versions, self._spend)
 
     def add(self, kind: str | None, line: bytes, step: Step | None) -> None:
         if step and kind:
@@ -88,7 +80,7 @@ class _Reading:
 
     def _add_action(self, action: _Action, step: Step) -> None:
         row = Fields(structs.asdict(action))
-        self._pass_time(row.number("ts"))
+        self._spend.pass_time(None, row.number("ts"))
         before = self._moves[-1].step.grid if self._moves else step.grid
         self._move(step, frames_of(map(_decode_tick, action.ticks or ()), before))
         self._by_index[row.whole("step_index")] = self._moves[-1]
@@ -96,7 +88,7 @@ class _Reading:
     def _add_answer(self, recorded: _Recorded, step: Step) -> None:
         row = Fields(structs.asdict(recorded.data))
         with suppress(ValueError, TypeError):
-            self._pass_time(datetime.fromisoformat(recorded.timestamp).timestamp())
+            self._spend.pass_time(None, datetime.fromisoformat(recorded.timestamp).timestamp())
         self._name_game(row)
         if reason := as_text(row.part("action_input").values.get("reasoning") or None):
             self._plan = Plan(len(self._moves), [str(step.action)], clipped(reason))
@@ -104,7 +96,7 @@ class _Reading:
 
     def _move(self, step: Step, animation: Iterator[Grid]) -> None:
         self._moves.append(
-            Move(step, Reel.of(animation, step.grid), self._spend, self._why_unpredicted(step))
+            Move(step, Reel.of(animation, step.grid), copy(self._spend), self._why_unpredicted(step))
         )
         if plan := self._plan:
             plan.taken += 1
@@ -136,16 +128,17 @@ class _Reading:
             case "model_installed":
                 self._install(row.text("version"))
             case "llm_replied":
-                self._pay(row)
+                tokens = (row.whole("input_tokens") or 0) + (row.whole("output_tokens") or 0)
+                self._spend.pay(tokens, row.number("cost"))
             case "run_finished":
                 self._heading.ending = clipped(row.text("reason"), 500)
-        self._pass_time(row.number("ts"))
+        self._spend.pass_time(kind, row.number("ts"))
         self._journal.add(kind, row)
 
     def _begin_sitting(self, row: Fields) -> None:
         heading = self._heading
         self._name_game(row)
-        self._clock, heading.ending = None, None
+        heading.ending = None
         heading.is_ours = row.whole("format_version") is not None
         heading.seed = row.whole("seed")
         heading.settings = row.part("settings").values
@@ -196,14 +189,3 @@ class _Reading:
         if not self._versions or self._versions[-1].name != name:
             self._journal.note("model", "Model").version = len(self._versions)
             self._versions.append(Version(name, len(self._moves)))
-
-    def _pay(self, row: Fields) -> None:
-        spend, cost = self._spend, row.number("cost")
-        tokens = (row.whole("input_tokens") or 0) + (row.whole("output_tokens") or 0)
-        self._spend = Spend(spend.dollars + (cost or 0), spend.tokens + tokens, spend.seconds)
-        self._unpriced += cost is None
-
-    def _pass_time(self, now: float | None) -> None:
-        if now:
-            seconds = self._spend.seconds + max(0, now - (self._clock or now))
-            self._spend, self._clock = structs.replace(self._spend, seconds=seconds), now

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from schema_fast.core.grid import Grid
 from schema_fast.core.trace import Step, Trace
+from schema_fast.harness.spend import Spend
 from schema_fast.lab.report.frames import Reel
 
 type Verdict = Literal["held", "refuted", "probe", "reset", "modelless", "unrecorded"]
@@ -14,16 +15,8 @@ type Verdict = Literal["held", "refuted", "probe", "reset", "modelless", "unreco
 type EntryKind = Literal["said", "thought", "told", "tool", "work", "fit", "review", "notice", "model"]
 
 
-class Spend(Struct, frozen=True):
-    """So far. `dollars` leaves out the requests that have no price."""
-
-    dollars: float = 0.0
-    tokens: int = 0
-    seconds: float = 0.0
-
-
 class Move(Struct):
-    """A step, and all that the log says of it. `version` indexes the model that made the prediction."""
+    """A step, and what the log says of it. `spend` is so far, and `version` indexes the predicting model."""
 
     step: Step
     animation: Reel
@@ -91,8 +84,6 @@ class Story(Struct):
     entries: list[Entry]
     versions: list[Version]
     spend: Spend
-    unpriced: int
-    """The requests to an LLM that have no price."""
 
     @property
     def has_predictions(self) -> bool:

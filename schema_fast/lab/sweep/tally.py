@@ -1,29 +1,26 @@
 """Fills in a run's row from its log, which is the only store of what the run did."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from schema_fast.agents.loop.errors import LLM_FAILED
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of
-from schema_fast.core.log_lines import numbered_lines
+from schema_fast.core.log_rows import Head, skim_rows
 from schema_fast.games.game import GameState
 from schema_fast.harness.profile import Profile
 from schema_fast.harness.rights import may_use
+from schema_fast.harness.spend import Spend
 from schema_fast.lab.scoring.tally import Tally, read_tally
 from schema_fast.lab.sweep.rows import RunRow, ToolUse
 
 
-class _Entry(Struct):
+class _Entry(Head):
     """What is needed of a log's rows, whatever their kind."""
 
-    kind: str = ""
-    ts: float = 0.0
     sandbox: bool = True
     profile_hash: str | None = None
     settings: Profile = Profile()
@@ -33,11 +30,6 @@ class _Entry(Struct):
     output_tokens: int = 0
     cost: float | None = None
     reason: str = ""
-
-
-class _Kind(Struct):
-    kind: str = ""
-    ts: float = 0.0
 
 
 _TALLIED = {"run_started", "tool_finished", "llm_replied", "run_finished"}
@@ -53,11 +45,9 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
     size = log_bytes(run, sweep)
     tools: dict[str, ToolUse] = defaultdict(ToolUse)
     sittings: list[_Entry] = []
-    replies: list[_Entry] = []
-    reason, seconds, clock = None, 0.0, 0.0
-    for entry in _entries(log_of(sweep / run.folder)) if size else ():
-        seconds += max(0.0, entry.ts - clock) if entry.kind != "run_started" and clock else 0.0
-        clock = entry.ts or clock
+    spend, last_cost, reason = Spend(), 0.0, None
+    for entry in skim_rows(log_of(sweep / run.folder), _TALLIED, _Entry) if size else ():
+        spend.pass_time(entry.kind, entry.ts if isinstance(entry.ts, float) else None)
         match entry.kind:
             case "run_started":
                 sittings.append(entry)
@@ -67,7 +57,8 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
                 tools[entry.name].calls += 1
                 tools[entry.name].failures += entry.is_error
             case "llm_replied":
-                replies.append(entry)
+                spend.pay(entry.input_tokens + entry.output_tokens, entry.cost)
+                last_cost = entry.cost or 0.0
             case "run_finished":
                 reason = entry.reason
     error = reason if reason and reason.startswith(LLM_FAILED) else None
@@ -77,35 +68,24 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
         played = read_tally(sweep / run.folder) if sittings else Tally()
     except InputError as contradiction:
         played, error = Tally(), str(contradiction)  # What it cost still counts.
-    costs = [reply.cost or 0.0 for reply in replies]
     return structs.replace(
         run,
         status="failed" if error else "pending" if reason is None else "finished",
         error=error,
-        seconds=seconds,
+        seconds=spend.seconds,
         score=None,
         state=cast(GameState, played.state) if sittings else None,
         levels=played.levels,
         win_levels=played.win_levels or 0,
         actions=played.actions,
         level_actions=tuple(played.level_actions),
-        requests=len(replies),
-        tokens=sum(reply.input_tokens + reply.output_tokens for reply in replies),
-        cost=None if any(reply.cost is None for reply in replies) else sum(costs, 0.0),
-        last_request_cost=costs[-1] if costs else 0.0,
+        requests=spend.requests,
+        tokens=spend.tokens,
+        cost=spend.cost,
+        last_request_cost=last_cost,
         reason=reason,
         sittings=len(sittings),
         sandbox=all(sitting.sandbox for sitting in sittings),
         tools=dict(tools),
         log_bytes=size,
     )
-
-
-def _entries(log: Path) -> Iterator[_Entry]:
-    for number, line in numbered_lines(log):
-        try:
-            head = msgspec.json.decode(line, type=_Kind)
-            yield msgspec.json.decode(line, type=_Entry) if head.kind in _TALLIED else _Entry("", head.ts)
-        except ValueError as error:
-            if line.endswith(b"\n"):  # Otherwise its writer was killed in the middle of it.
-                raise InputError(f"{log}, line {number}: {error}") from None
