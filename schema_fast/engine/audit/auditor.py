@@ -104,9 +104,12 @@ def _judge_lookups(
 
     with _deep_recursion():
         flows = Flows(tree, is_data)
-        watch = Watch(tree, flows)
-    trials = None if uses_numba(tree) or found.followed.stopped_early else _watched_pass(request, tree, watch)
+        watch = Watch(flows)
     judge, told = Judge(request.trace, flows, loaded), set[ast.AST]()
+    found.special_cases += (
+        SpecialCase(by, node.lineno, excerpts.of(node)) for node, by in judge.without_keys()
+    )
+    trials = None if uses_numba(tree) or found.followed.stopped_early else _watched_pass(request, tree, watch)
     for lookup in sorted(watch.lookups, key=lambda lookup: (lookup.node.lineno, lookup.node.col_offset)):
         if lookup.node in told:
             continue
@@ -120,6 +123,7 @@ def _judge_lookups(
         else:
             continue
         told.add(lookup.node)
+    found.special_cases.sort(key=lambda case: case.line)
 
 
 def _watched_pass(request: Audit, tree: ast.Module, watch: Watch) -> Trials:

@@ -20,12 +20,15 @@ class Flows:
 
     def __init__(self, tree: ast.Module, is_data: Callable[[str], bool]) -> None:
         self.scopes, self._is_data = Scopes(tree), is_data
-        self._nodes = list(ast.walk(tree))
-        self._functions = {node.name: node for node in self._nodes if isinstance(node, ast.FunctionDef)}
-        self._flows = [
-            (place, value) for node in self._nodes for place, value in self._flows_at(node) if place
+        self.nodes = [
+            node for node in ast.walk(tree) if node in self.scopes.around or not isinstance(node, ast.expr)
         ]
-        loops = [node for node in self._nodes if isinstance(node, ast.For | ast.comprehension)]
+        """All but the annotations of functions, which lie in no scope."""
+        self._functions = {node.name: node for node in self.nodes if isinstance(node, ast.FunctionDef)}
+        self._flows = [
+            (place, value) for node in self.nodes for place, value in self._flows_at(node) if place
+        ]
+        loops = [node for node in self.nodes if isinstance(node, ast.For | ast.comprehension)]
         self._looped = [(place, loop.iter) for loop in loops for place in self._bound(loop.target)]
         self._loop_variables = {place for place, _ in self._looped}
         self._levels = self._spread({LEVEL, (self.scopes.module, LEVEL)}, self._carries, self._flows)
@@ -35,6 +38,9 @@ class Flows:
         self._spread(self._stored, lambda value, _: self._is_table(value), [*local, *self._looped])
 
     def is_level(self, node: ast.expr) -> bool:
+        match node:
+            case ast.BinOp(left, ast.Mod() | ast.FloorDiv() | ast.BitAnd(), ast.Constant()):
+                return self.is_level(left)
         return self._carries(node, self._levels)
 
     def is_count(self, node: ast.expr) -> bool:

@@ -12,6 +12,7 @@ from schema_fast.engine.syntax import Slot, placed
 WATCH = "_watch"
 """The builtin through which a watched model reports."""
 _MOST_KEYS = 4
+_DISPLAYS = ast.List | ast.Tuple | ast.Dict
 
 
 @dataclass(eq=False)
@@ -35,10 +36,10 @@ class Lookup:
 class Watch:
     """Finds the lookups of a tree, and takes down what passes through them at each `step`."""
 
-    def __init__(self, tree: ast.Module, flows: Flows) -> None:
+    def __init__(self, flows: Flows) -> None:
         self.step = 0
         self._flows = flows
-        found = [(*each, slot) for slot in _slots(tree) for each in self._found(slot.node)]
+        found = [(*each, slot) for slot in _slots(flows.nodes) for each in self._found(slot.node)]
         self.lookups = [lookup for lookup, *_ in found]
         self._slots = [(key, whole) for _, key, whole in found]
         self._last: list[Any] = [None] * len(found)
@@ -72,7 +73,9 @@ class Watch:
             is_followed = self._flows.is_level(lookup.key) or self._flows.is_count(lookup.key)
             if isinstance(lookup.key, ast.Constant | ast.Slice | ast.Starred) or _has_slice(lookup.key):
                 continue
-            if lookup.table is not None and not self._flows.is_stored(lookup.table):
+            # As in [first, second][CURRENT_LEVEL], whatever those are.
+            is_menu = self._flows.is_level(lookup.key) and isinstance(lookup.table, _DISPLAYS)
+            if lookup.table is not None and not is_menu and not self._flows.is_stored(lookup.table):
                 continue
             if is_followed or not (lookup.kind == "order" or self._flows.is_cell(lookup.key)):
                 yield lookup, key
@@ -115,12 +118,13 @@ def _has_slice(key: ast.expr) -> bool:
     return isinstance(key, ast.Tuple) and any(isinstance(part, ast.Slice) for part in key.elts)
 
 
-def _slots(tree: ast.Module) -> Iterator[Slot]:
+def _slots(nodes: list[ast.AST]) -> Iterator[Slot]:
     """Of all that could be a lookup."""
     kinds = ast.Compare | ast.Subscript | ast.Call | ast.Match
-    for parent in ast.walk(tree):
+    known = set(nodes)
+    for parent in nodes:
         for name, value in ast.iter_fields(parent):
-            if isinstance(value, kinds):
+            if isinstance(value, kinds) and value in known:
                 yield Slot.of(parent, name)
             elif isinstance(value, list):
                 yield from (Slot(value, at) for at, item in enumerate(value) if isinstance(item, kinds))

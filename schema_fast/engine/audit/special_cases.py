@@ -5,10 +5,10 @@ reads such a number too, so it takes a lookup that picks a few steps out, or tha
 """
 
 import ast
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import count, cycle, pairwise
 from typing import Any, Literal
 
 from schema_fast.compiler.gauges.source import entry_name
@@ -25,6 +25,7 @@ type Series = dict[int, int]
 _UNDO = 7
 _FEWEST_TICKS, _LEAST_IN_TIME, _MOST_BACKWARD = 4, 0.7, 0.02
 _FEWEST_LEVELS = 3
+_SCRIPTS = list, deque, Iterator
 
 
 def _numbers(key: Any) -> list[int | None]:
@@ -66,6 +67,35 @@ class Judge:
         if self._only_says_the_game_is_won(lookup.node):
             return None
         return "level constant" if self._only_picks_a_number(lookup) else "level"
+
+    def without_keys(self) -> Iterator[tuple[ast.expr, Literal["step", "level"]]]:
+        """What is no lookup: a test of the level's truth, and a stored script that is used up in order."""
+        flows = self._flows
+        for node in flows.nodes:
+            match node:
+                case ast.If(test) | ast.IfExp(test) if self._tests_level(node):
+                    yield test, "level"
+                case ast.Call(ast.Name("next"), [ast.Name() as script, *_]) | ast.Call(
+                    ast.Attribute(ast.Name() as script, "pop" | "popleft"), [] | [ast.Constant(0)]
+                ) if flows.scopes.owner_of(script) is flows.scopes.module is not flows.scopes.around[node]:
+                    value = self._loaded.get(script.id)
+                    if isinstance(value, _SCRIPTS) and value and not isinstance(value, count | cycle):
+                        yield node, "step"
+
+    def _tests_level(self, node: ast.If | ast.IfExp) -> bool:
+        """Not if it only guards the level's own use, as `int(level) if level else 0` does."""
+        if isinstance(node, ast.IfExp) and any(map(self._flows.is_level, (node.body, node.orelse))):
+            return False
+        tests = [node.test]
+        for test in tests:
+            match test:
+                case ast.UnaryOp(ast.Not(), operand):
+                    tests.append(operand)
+                case ast.BoolOp(_, operands):
+                    tests += operands
+                case _ if self._flows.is_level(test):
+                    return True
+        return False
 
     def _is_step(self, lookup: Lookup, series: Series) -> bool:
         if isinstance(lookup.key, ast.BinOp) and isinstance(lookup.key.op, ast.Mod):
