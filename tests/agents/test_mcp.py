@@ -65,7 +65,7 @@ def test_a_game_is_won_over_two_sittings(tmp_path):
     )
     session(second, "--run", folder, "--profile", profile, mode="legacy")
     assert "walk" not in "".join(heard).lower()
-    assert [(row["state"], row["actions"]) for row in rows(folder, "run_finished")] == [("WIN", 6)]
+    assert [(row["state"], row["transitions"]) for row in rows(folder, "run_finished")] == [("WIN", 6)]
 
 
 def test_bad_input_is_reported_before_serving(tmp_path):

@@ -22,6 +22,9 @@ PRIVATE = {
     "from-a-dotenv-7": "printed from-a-dotenv-7",
     "zelda": "Zelda asked; write to zelda.h@example.org",
     "ganon": 'File "/home/ganon/my work/a.py", line 3\\n/Users/ganon/x and ganon\'s C:\\Users\\ganon\\a',
+    "second-of-its-kind": "it said second-of-its-kind",
+    "gpu7": "cannot reach http://gpu7.corp.example:8000/v1",
+    "hyrule": "see **/srv/hyrule/a**, >/srv/hyrule/b, /1data/hyrule/c, /данные/hyrule or /a/My Work/hyrule",
     "cluster9": "PATH=/usr/bin:/scratch/cluster9/bin, ~/cluster9/x or file:///mnt/cluster9/y",
 }
 
@@ -30,12 +33,15 @@ def test_the_copy_keeps_nothing_private_and_still_scores_verifies_and_reports(
     won, sitting, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("SOME_API_KEY", "of-the-environment")
+    monkeypatch.setenv("SOME_API_KEY_2", "second-of-its-kind")
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://gpu7.corp.example:8000/v1")
     monkeypatch.setenv("USER", "zelda")
     text = "\n".join([*PRIVATE.values(), f"in {won}/workspace/notes.md, under {Path.home()}"])
     with sitting() as run:
         say(run, "write_file", content=f"{MODEL}\n# By zelda, in {tmp_path}\n")
         say(run, "write_file", path="zelda.md", content=text)
         run.log.append(Notice(text))
+        run.log.append(Notice("/data/my own work/hyrule"))
         message = {
             "parts": [{"content": text, "args": {"api_key": "plainword"}}],
             "provider_url": "http://box",
@@ -73,10 +79,24 @@ def test_models_and_views_of_grids_are_left_as_they_are(tmp_path, monkeypatch):
     texts = [game.model.read_text() for game in ALL_GAMES.values()]
     texts += [
         f"A = '{packed}'",
-        "3x3 blue(9) ###/..#/..# or ../#./.#, a /b, 1/2/3 and https://example.org/a/b",
+        "3x3 blue(9) ###/..#/..# or ../#./.#, a /b, 1/2/3, ~3/step and https://example.org/a/b",
     ]
     texts += ['DOOR_KEY = "0b0b0bbb0000"; next_token = tokens1[0]; secret = find_secret(grid); b = a@m.T']
     redactor = Redactor(tmp_path)
     for text in texts:
         redactor.learn(text)
-        assert redactor.clean(text) == text
+        assert redactor.clean(text) == redactor.clean_code(text) == text
+
+
+def test_a_model_loses_its_secrets_and_keeps_its_code(won):
+    code = "def f(n, size, rot, v, tile_at_0):\r\n    start_token = tile_at_0  # é\r\n"
+    code += "    return (n /size//2), rot@v.real, start_token\r\n"
+    private = (
+        'A = f"é{1}", "/srv/ann/a"  # /srv/ann/b\nB = {"password": "onlyletters"}\nB["api_key"] = "abcdefghi"'
+    )
+    public = 'A = f"é{1}", "<path>"  # <path>\nB = {"password": "<key>"}\nB["api_key"] = "<key>"'
+    (won / "workspace/rival.py").write_bytes(f"\ufeff{code}{private}".encode())
+    (won / "workspace/broken.py").write_text("see /srv/ann/c for")
+    copy = Path(export(won).out) / "workspace"
+    assert (copy / "rival.py").read_bytes().decode() == f"\ufeff{code}{public}"
+    assert (copy / "broken.py").read_text() == "see <path> for"

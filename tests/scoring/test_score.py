@@ -1,8 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from schema_fast import InputError, read_trace, score, verify
+from schema_fast import InputError, export, read_trace, score, verify
 from schema_fast.cli.main import main
 from schema_fast.lab.scoring.table import read_table
 from tests.games.helpers import CORRIDOR, write_game
@@ -80,6 +81,31 @@ def test_baselines_of_another_version_will_not_do(tmp_path, table, games, won, c
     write_game(games, source=f"{CORRIDOR}# changed", baseline_actions=[3, 3])
     with pytest.raises(InputError, match="not the version that was played"):
         score(won, games=games)
+
+
+def test_the_version_is_taken_from_beside_a_log_that_has_only_the_name(tmp_path, table):
+    table.write_text(f"{TABLE}walk-bbbb,1,1\n")
+    log = write(tmp_path / "run/events.jsonl", foreign("..+..+", game="walk"))
+    log.with_name("run.json").write_text('{"game_id": "walk-bbbb", "seed": null}')
+    assert score(log, baselines=table).score == pytest.approx(100 / 9)
+    log.with_name("run.json").write_text('{"game_id": "walk-cccc"}')
+    with pytest.raises(InputError, match="no baselines for walk-cccc"):
+        score(log, baselines=table)
+
+
+def test_a_game_may_share_its_name_with_a_bundled_one(tmp_path, table):
+    table.write_text("game_id,level1,level2\npush,3,3")
+    assert score(write(tmp_path / "a.jsonl", foreign("..+..+", "push-aaaa")), baselines=table).score == 100
+
+
+def test_a_resumed_run_that_counts_all_actions_at_each_finish_is_no_contradiction(won):
+    events = [
+        row | {"actions": row["transitions"]} if row["kind"] == "run_finished" else row for row in rows(won)
+    ]
+    write(won / "events.jsonl", events)
+    assert (score(won).score, verify(won).verified) == (WON, True)
+    copy = Path(export(won).out)
+    assert [row["actions"] for row in rows(copy, "run_finished")] == [4, 5]
 
 
 def test_any_row_that_is_dropped_repeated_or_made_false_is_refused(won, tmp_path):

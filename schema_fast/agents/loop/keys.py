@@ -3,7 +3,7 @@
 import os
 import re
 
-_SECRET_NAME = re.compile(r"(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD)$")
+_SECRET_NAME = re.compile(r"API_?KEY|(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD)_?\d*$", re.IGNORECASE)
 _WORD = re.compile(r"[!#-&(-~]+")  # Printable ASCII, but for spaces and quotes.
 _URL_PASSWORD = re.compile(r"://[^/:@]*:([^/]+)@")
 

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from schema_fast.core.errors import InputError
-from schema_fast.games.catalogue import BUNDLED, Listing, bare_name, find_game, folder_of, game_ids
+from schema_fast.games.catalogue import Listing, bare_name, find_game, folder_of, game_ids, is_bundled
 from schema_fast.lab.scoring.table import read_table
 from schema_fast.lab.scoring.tally import Played
 
@@ -22,7 +22,7 @@ def _versions(game_id: str, offered: list[str], source: Path) -> list[str]:
 
 
 def _is_bundled(played: Played) -> bool:
-    return bare_name(played.game_id) in BUNDLED and not played.digest
+    return is_bundled(played.game_id) and not played.digest
 
 
 class Shelf:

@@ -79,6 +79,7 @@ class _Copy:
         self.left_out: list[str] = []
         self._versions: dict[str, str] = {}
         """A model is named by its hash, so one that has been changed gets a new name."""
+        self._resumed_at = 0
 
     def write(self, about: dict[str, str | None]) -> None:
         paths = list(self._paths()) if self._source.is_dir() else []
@@ -121,7 +122,7 @@ class _Copy:
             name.parts[0] in (WORKSPACE_NAME, _MODELS) if name.parent.name else name.suffix in (".py", ".md")
         )
         content = _content(self._source / name) if belongs and not name.name.startswith(".") else None
-        if content is None or (clean := self._cleaned(content)) is None:
+        if content is None or (clean := self._cleaned(content, name)) is None:
             self.left_out += [str(name)] * (str(name) != ABOUT_NAME)
             return
         if name.parent.name == _MODELS and clean != content:
@@ -129,12 +130,13 @@ class _Copy:
             name = name.with_stem(self._versions[name.stem])
         self._put(Path(*(self.redactor.clean(part) for part in name.parts)), clean)
 
-    def _cleaned(self, content: bytes) -> bytes | None:
+    def _cleaned(self, content: bytes, name: Path) -> bytes | None:
         """None if there is no telling what it holds: anything but text, or an array of numbers."""
         if content.startswith(b"\x93NUMPY") and b"'descr': '" in content[:32]:
             return content if content.partition(b"'descr': '")[2][1:2] in b"biuf" else None
+        clean = self.redactor.clean_code if name.suffix == ".py" else self.redactor.clean
         try:
-            return None if b"\0" in content else self.redactor.clean(content.decode()).encode()
+            return None if b"\0" in content else clean(content.decode()).encode()
         except UnicodeError:
             return None
 
@@ -155,7 +157,16 @@ class _Copy:
                 fields[name] = None if name in _DROPPED else _mapped(msgspec.json.decode(text), change, name)
         if kind == "model_installed" and isinstance(version := fields.get("version"), str):
             fields["version"] = self._versions.get(version, version)
+        if kind == "run_started" and "format_version" in fields:
+            self._resumed_at = _number(fields.get("resumed_transitions", b"0"))
+        if kind == "run_finished" and self._resumed_at and "transitions" in fields:
+            # Some of our logs have the whole run's count here, which Schema's scorer refuses.
+            fields["actions"] = _number(fields["transitions"]) - self._resumed_at
         return msgspec.json.encode(fields)
+
+
+def _number(field: Raw) -> int:
+    return msgspec.json.decode(field, type=int, strict=False)
 
 
 def _mapped(value: Any, change: Callable[[str], str], name: str = "") -> Any:

@@ -1,5 +1,6 @@
 """Takes keys, local paths and the user's names out of text."""
 
+import ast
 import builtins
 import keyword
 import os
@@ -8,9 +9,13 @@ import pwd
 import re
 import sys
 import tempfile
+import warnings
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from schema_fast.agents.loop.keys import environment_keys
 
@@ -39,8 +44,10 @@ _NAMED_SECRET = re.compile(
 _PART = r"""[^\s"'`<>|:,;()\[\]{}\\]"""
 _PATH = re.compile(
     rf"""(?<=["'])/[A-Za-z_][\w.-]*/[^"'\n\\<>|:,;]{{1,300}}(?=\\?["'])
-    | (?:(?<![\w.)\]>/\#*+}}-])|(?<=\\[nt])|(?<=\dm)|(?<=\s-[A-Za-z]))
-      (?:(?:file://)?/(?:\.?[A-Za-z_]|\d\d){_PART}{{0,255}}?|~\w{{0,32}}|\.\.)/{_PART}+
+    | \A/\w[\w.-]*/[^\n:]{{1,300}}\Z
+    | (?:(?<![\w.)\]/\#*+}}-])|(?<=\\[nt]|\dm|\*\*)|(?<=\s-[A-Za-z]))
+      (?:(?:file://)?/(?:\.?[^\W\d]|\d\w){_PART}{{0,255}}?|~(?!\d)\w{{0,32}}|\.\.)/{_PART}+
+      (?:[ ][A-Z]\w{{0,32}}/{_PART}+)*
     | \b[A-Za-z]:\\{{1,2}}\w[\w.-]*\\[^\s"'<>|]+""",
     re.VERBOSE,
 )
@@ -48,6 +55,8 @@ _BASE64 = re.compile(r"(?=.*[A-Z])(?=.*[A-Za-z0-9+]{20})[A-Za-z0-9+/=]+")
 _FILE_NAME = re.compile(r"[\w-]+\.(?:py|md|txt|jsonl?|toml|csv|np[yz]|png|cpp|h|so)")
 _HOME = re.compile(r"[/\\](?:home|Users)[/\\]{1,2}([\w.-]{1,32})")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}\b(?![(.]\w)")
+_COMMENT = re.compile(r"(#[^\r\n]*)")
+_LABEL = re.compile(r"\w{1,64}[\"'\]\s]{0,3}[:=] {0,3}\Z")
 _NOBODY_IN_PARTICULAR = {
     *(
         "root",
@@ -81,8 +90,13 @@ class Redactor:
     def __init__(self, run: Path) -> None:
         self.counts = Counter[str]()
         self._secrets = set(environment_keys())
+        self._own_keys = re.compile(_any_of(self._secrets))
         self._names = {os.environ.get("USER", ""), os.environ.get("LOGNAME", ""), Path.home().name}
         self._names |= {host := platform.node(), host.partition(".")[0]}
+        for variable, value in os.environ.items():
+            if variable.upper().endswith(("_BASE_URL", "_PROXY")) and variable.upper() != "NO_PROXY":
+                with suppress(ValueError):
+                    self._names.add(urlsplit(value).hostname or "")
         for user in (os.getuid(), run.stat().st_uid):
             with suppress(KeyError):
                 self._names.add(pwd.getpwuid(user).pw_name)
@@ -103,12 +117,35 @@ class Redactor:
                 self.add_secret(secret)
 
     def clean(self, text: str) -> str:
-        names = {name for name in self._names if len(name) > 2 and name.lower() not in _NOBODY_IN_PARTICULAR}
         text = self._replace("keys", _KEY_FORMS, KEY, text)
         text = self._replace("keys", re.compile(_any_of(self._secrets)), KEY, text)
         text = _NAMED_SECRET.sub(self._without_secret, text)
         text = _PATH.sub(self._without_path, self._folders.sub(self._without_path, text))
-        text = self._replace("names", _ADDRESS, NAME, text)
+        return self._without_names(self._replace("names", _ADDRESS, NAME, text))
+
+    def clean_code(self, source: str) -> str:
+        """Outside of its strings and comments, `n /size/2` is no path and `a@b.real` no address."""
+        try:
+            pieces = list(_code_and_strings(source))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return self.clean(source)
+        cleaned = []
+        for code, string in pieces:
+            for index, part in enumerate(_COMMENT.split(code)):
+                if index % 2:
+                    cleaned.append(self.clean(part))
+                else:
+                    cleaned.append(self._without_names(self._replace("keys", self._own_keys, KEY, part)))
+            # It may be a key only for what it is assigned to.
+            label = _LABEL.search("".join(cleaned[-3:])[-80:])
+            if label and (given := _NAMED_SECRET.search(label[0].replace("]", "") + string)):
+                string = string.replace(given[given.lastindex or 0], KEY)
+                self.counts["keys"] += 1
+            cleaned.append(self.clean(string))
+        return "".join(cleaned)
+
+    def _without_names(self, text: str) -> str:
+        names = {name for name in self._names if len(name) > 2 and name.lower() not in _NOBODY_IN_PARTICULAR}
         words = re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nt])){_any_of(names)}(?![A-Za-z0-9])", re.IGNORECASE)
         return self._replace("names", words, NAME, text)
 
@@ -136,6 +173,27 @@ class Redactor:
             if _FILE_NAME.fullmatch(name.rstrip("."))
             else PATH
         )
+
+
+def _code_and_strings(source: str) -> Iterator[tuple[str, str]]:
+    """Each string literal, with the code before it. Raises what ast.parse does."""
+    if source.startswith("\ufeff"):
+        yield source[0], ""
+        source = source[1:]
+    with warnings.catch_warnings(action="ignore"):
+        tree, text, done = ast.parse(source), source.encode(), 0
+    starts = [0, 0, *accumulate(map(len, text.splitlines(keepends=True)))]
+    spans = (
+        (starts[node.lineno] + node.col_offset, starts[node.end_lineno or 0] + (node.end_col_offset or 0))
+        for node in ast.walk(tree)
+        if isinstance(node, ast.JoinedStr)
+        or (isinstance(node, ast.Constant) and isinstance(node.value, str | bytes))
+    )
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= done:
+            yield text[done:start].decode(), text[start:end].decode()
+            done = end
+    yield text[done:].decode(), ""
 
 
 def _any_of(texts: set[str]) -> str:

@@ -13,6 +13,7 @@ from schema_fast.core.frames import Answer
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_rows import Numbering, decoded, read_rows
 from schema_fast.core.trace import Outcome
+from schema_fast.games.catalogue import names_game
 
 ABOUT_NAME = "run.json"
 """Beside a log of Schema's."""
@@ -52,6 +53,10 @@ class Tally(Played, kw_only=True):
     @property
     def levels(self) -> int:
         return len(self.level_actions)
+
+
+class _About(Struct):
+    game_id: str
 
 
 class _Row(Struct):
@@ -103,9 +108,11 @@ def read_tally(path: Path | str) -> Tally:
         tally.notices.append("its last row is unfinished, and was left out")
     if not counting.has_begun:
         raise InputError(f"{log} is not a trace: it has no run_started row, no action and no recorded answer")
-    if not tally.game_id:
-        with suppress(OSError, ValueError):
-            tally.game_id = msgspec.json.decode(log.with_name(ABOUT_NAME).read_bytes(), type=Played).game_id
+    with suppress(OSError, ValueError):
+        named = msgspec.json.decode(log.with_name(ABOUT_NAME).read_bytes(), type=_About).game_id
+        # Schema's scorer takes the version from there, and the log may have only the name.
+        if not tally.game_id or (not tally.is_ours and names_game(tally.game_id, named)):
+            tally.game_id = named
     if not tally.game_id:
         raise InputError(f"{log} does not name its game: it needs a run_started row with a game_id")
     tally.is_finished |= tally.state == "WIN"

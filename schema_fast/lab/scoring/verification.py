@@ -74,6 +74,8 @@ def _verify(listing: Listing, tally: Tally, trace: Trace, animations: list[bytes
             difference = Difference(others[0], "the animation is not the game's")
         else:
             notices.append(f"the game draws its animations at random, and {len(others)} are not the log's")
+    if difference and listing.id != tally.game_id:
+        notices.append(f"the log does not name its game's version, which may not be {listing.id}")
     score = None
     if listing.baselines and not difference:
         with suppress(InputError):
