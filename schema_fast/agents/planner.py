@@ -3,9 +3,15 @@
 from functools import partial
 
 from schema_fast.core.actions import RESET, Action
+from schema_fast.engine.hypotheses.experiment import ExperimentOptions, design_experiment
+from schema_fast.engine.hypotheses.messages import FitOptions, Subject
 from schema_fast.engine.results import Search, SearchOptions
 from schema_fast.engine.search.words import why_no_plan
+from schema_fast.engine.unknowns import declares_unknowns
+from schema_fast.harness.gate import LONGEST_PROBE
+from schema_fast.harness.rights import may_use
 from schema_fast.harness.run import Run
+from schema_fast.harness.workspace import MODEL_NAME
 
 _EXACT_SHARE, _MOST_EXACT_SECONDS = 0.1, 0.5
 
@@ -22,6 +28,32 @@ def _search(run: Run) -> Search:
     return run.theory.search(SearchOptions(seconds=seconds, without=["goal"]))
 
 
+def _test_the_unknowns(run: Run) -> bool:
+    """Acts on the chance that there is no plan only because the wrong survivor is in force."""
+    theory, seconds, source = run.theory, run.settings.seconds, run.theory.source()
+    if not (theory.backtests and declares_unknowns(source) and may_use(run.settings, "experiment")):
+        return False
+    commit = partial(run.gate.commit_actions, risky=False)
+    options = ExperimentOptions(seconds=seconds, seek_win=False)
+    subjects = [Subject(source, MODEL_NAME)]
+    experiment = design_experiment(theory.examiner, subjects, run.trace, options, theory.waived)
+    if experiment.outcome in ("settled", "same"):
+        return False
+    if plan := experiment.plan:
+        taken = commit(plan[:LONGEST_PROBE], "this tells the surviving assignments apart", probe=True).steps
+        # One that has ruled nothing out, as when only ignored cells differ, would only be repeated.
+        return (
+            len(taken) < len(plan)
+            or theory.fit(FitOptions(seconds=seconds, most=1)).count != experiment.rivals
+        )
+    # No test is safe under all of them, as when a budget may be all but spent.
+    search = theory.search_under_last_survivor(SearchOptions(seconds=seconds, without=["goal"]))
+    if not search.plan or search.dead_end:
+        return False
+    commit(search.plan[:LONGEST_PROBE], "this leads to a win under another assignment", probe=True)
+    return True
+
+
 def play_by_search(run: Run) -> str:
     """Returns why play stopped."""
     gate, theory = run.gate, run.theory
@@ -34,6 +66,8 @@ def play_by_search(run: Run) -> str:
             return f"the model fails its backtest at {backtest.details[0]}"
         search = _search(run)
         if not search.plan:
+            if _test_the_unknowns(run):
+                continue
             return f"no plan was found for level {gate.frame.level}: {why_no_plan(search)}"
         if search.dead_end:
             # As a probe, since what went wrong may not show in the grid.

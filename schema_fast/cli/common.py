@@ -25,6 +25,10 @@ def add_model_and_engine(parser: argparse.ArgumentParser) -> None:
 
 
 def show_notices(report: Report) -> None:
+    if report.assignment:
+        from schema_fast.harness.hypothesis_words import tell_assignment
+
+        warn(f"note: this is with {tell_assignment(report.assignment)}")
     for notice in report.notices:
         warn(f"note: {notice}")
 

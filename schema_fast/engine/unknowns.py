@@ -19,16 +19,28 @@ def is_declaration(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == NAME
 
 
+def bound_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
+            return name
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+    return None
+
+
 @lru_cache(maxsize=8)
 def declares_unknowns(source: str) -> bool:
+    """By a call, or by passing the function on, as in `guess = unknown`."""
     try:
-        return NAME in source and any(map(is_declaration, ast.walk(ast.parse(source))))
+        nodes = list(ast.walk(ast.parse(source))) if NAME in source else []
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False  # It never runs.
+    is_mentioned = any(isinstance(node, ast.Name) and node.id == NAME for node in nodes)
+    return any(map(is_declaration, nodes)) or (is_mentioned and NAME not in map(bound_name, nodes))
 
 
 def label(candidate: Any, number: int) -> Any:
-    """The candidate as JSON can hold it. A function goes by its name, and a lambda by its `number` too."""
+    """The candidate as JSON can hold it. A function goes by its name, with its `number` if need be."""
     if hasattr(candidate, "tolist") and not isinstance(candidate, type):
         candidate = candidate.tolist()
     match candidate:
@@ -49,22 +61,19 @@ def label(candidate: Any, number: int) -> Any:
     name = getattr(candidate, "__name__", None)
     if name is None and " at 0x" not in repr(candidate):
         return label(repr(candidate), number)
-    return (
-        name
-        if isinstance(name, str) and name != "<lambda>"
-        else f"{name or type(candidate).__name__} #{number}"
-    )
+    is_unique = isinstance(name, str) and "<" not in getattr(candidate, "__qualname__", name)
+    return name if is_unique else f"{name or type(candidate).__name__} #{number}"
 
 
 def _order(labelled: Any) -> tuple[float, str]:
     return (labelled, "") if isinstance(labelled, int | float) else (math.inf, repr(labelled))
 
 
-def listed_candidates(name: object, candidates: object) -> Sequence[Any]:
+def listed_candidates(name: object, candidates: object, *more: object) -> Sequence[Any]:
     """Raises TypeError or ValueError, for the model's line."""
     if not isinstance(name, str) or not name.isprintable():
         raise TypeError(f"an unknown's name must be a line of text, and {name!r} is not")
-    if not isinstance(candidates, Iterable):
+    if more or not isinstance(candidates, Iterable):
         raise TypeError(f"the candidates for {name!r} must be a list, a range or the like")
     listed: Sequence[Any]
     if isinstance(candidates, range):
@@ -85,8 +94,8 @@ class Unknowns:
     def __init__(self, choices: Choices) -> None:
         self._choices = choices
 
-    def __call__(self, name: str, candidates: Iterable[Any]) -> Any:
-        return listed_candidates(name, candidates)[self._choices.get(name, 0)]
+    def __call__(self, name: str, candidates: object = None, *more: object) -> Any:
+        return listed_candidates(name, candidates, *more)[self._choices.get(name, 0)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is no part of a portrait of the model's globals."""

@@ -4,11 +4,14 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec import structs
+
 from schema_fast.core.errors import ModelError
 from schema_fast.core.packed import pack
 from schema_fast.core.trace import Trace
 from schema_fast.engine.connection import WorkerKilled
 from schema_fast.engine.hypotheses.examiner import Examiner
+from schema_fast.engine.hypotheses.fitter import is_settled
 from schema_fast.engine.hypotheses.messages import Assignment, FitOptions, Fitted, RunFit, Subject
 from schema_fast.engine.unknowns import Choices, declares_unknowns
 from schema_fast.harness.events import ModelFitted
@@ -32,6 +35,8 @@ class Calibration:
         self._evidence = 0, 0
         """The steps and the waivers that there were at the last fit."""
         self._replaced: Assignment = {}
+        self._last_choices: Choices = {}
+        """They outlast an edit of the model."""
 
     @property
     def choices(self) -> Choices:
@@ -40,6 +45,10 @@ class Calibration:
     @property
     def assignment(self) -> Assignment:
         return self._fitted.best.assignment if self._fitted else {}
+
+    @property
+    def may_have_rivals(self) -> bool:
+        return self._fitted is not None and not is_settled(self._fitted.report)
 
     @property
     def news(self) -> Assignment:
@@ -61,20 +70,28 @@ class Calibration:
         if insists or not self._fitted.report.mismatches or self._evidence[1] != len(self._waived):
             self._try_fit()
 
-    def fit(self, options: FitOptions, *, wants_nearest: bool = False) -> Fitted:
-        job = RunFit(
+    def last_survivor(self) -> Choices:
+        job = structs.replace(self._job(FitOptions(seconds=self._seconds, most=1)), sample=2)
+        return self.examiner.fit(job).sample[-1].choices
+
+    def fit(self, options: FitOptions, *, is_asked: bool = False) -> Fitted:
+        job = structs.replace(self._job(options), wants_nearest=is_asked, wants_first=not is_asked)
+        self._evidence = len(self._trace.steps), len(self._waived)
+        fitted, self._replaced = self.examiner.fit(job), self.assignment
+        self._fitted, report, self._last_choices = fitted, fitted.report, fitted.best.choices
+        if self.assignment != self._replaced:
+            count = report.count if report.complete else None
+            self._log.append(ModelFitted(self.assignment, 0 if report.mismatches else count))
+        return fitted
+
+    def _job(self, options: FitOptions) -> RunFit:
+        return RunFit(
             subject=Subject(self._source, MODEL_NAME),
             trace=pack(self._trace),
             options=options,
             waived=sorted(self._waived),
-            wants_nearest=wants_nearest,
+            in_force=self._last_choices,
         )
-        self._evidence = len(self._trace.steps), len(self._waived)
-        fitted, self._replaced = self.examiner.fit(job), self.assignment
-        self._fitted, report = fitted, fitted.report
-        if self.assignment != self._replaced:
-            self._log.append(ModelFitted(self.assignment, 0 if report.mismatches else report.count))
-        return fitted
 
     def _try_fit(self) -> None:
         if not (self._is_on and declares_unknowns(self._source)):

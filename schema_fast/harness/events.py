@@ -140,7 +140,7 @@ class ModelInstalled(Event, tag="model_installed"):
 
 class ModelFitted(Event, tag="model_fitted"):
     assignment: dict[str, Any]
-    survivors: int | float
+    survivors: int | float | None
 
 
 class BacktestFinished(Event, tag="backtest_finished"):

@@ -104,7 +104,7 @@ def tell_experiment(report: Experiment, grid: Grid) -> list[str]:
     if report.winning_plan:
         lines.append(f"One plan clears the level under all of them: {spaced(report.winning_plan)}")
     if not report.plan:
-        scope = " (of those that were searched)" * bool(sample and report.outcome != "fatal")
+        scope = " (of those that were searched)" * bool(sample)
         return [*lines, f"{_WHY_NO_EXPERIMENT[report.outcome]}{scope}."]
     lines.append(
         f"Experiment: {spaced(report.plan)}. None of them predicts a death. "

@@ -13,6 +13,7 @@ from schema_fast.core.files import write_whole
 from schema_fast.core.trace import Trace
 from schema_fast.engine.containment import is_self_contained
 from schema_fast.engine.forecast import Forecast, RemoteFollower
+from schema_fast.engine.hypotheses.fitter import OTHERS_MAY_WIN
 from schema_fast.engine.hypotheses.messages import Fit, FitOptions
 from schema_fast.engine.model import WorldModel
 from schema_fast.engine.results import Report, Search, SearchOptions
@@ -148,7 +149,7 @@ class Theory:
         self._require_backtests()
         with suppress(ModelError):
             self.review_as_fitted()
-        return self._calibration.fit(options, wants_nearest=True).report
+        return self._calibration.fit(options, is_asked=True).report
 
     def choices(self) -> Choices:
         """For the unknowns of the model's present text."""
@@ -182,6 +183,12 @@ class Theory:
         options = self._allowed(options)
         return self.record(self.model().search(self._trace, options, checkpoint=self._saved_searches()))
 
+    def search_under_last_survivor(self, options: SearchOptions) -> Search:
+        """The assignment in force stays so."""
+        options, model = self._allowed(options), self.model()
+        model.choose(self._calibration.last_survivor())
+        return self.record(model.search(self._trace, options))
+
     def start_search(self, options: SearchOptions) -> BackgroundSearch:
         options = self._allowed(options)
         return self.model().start_search(self._trace, options, checkpoint=self._saved_searches())
@@ -189,6 +196,8 @@ class Theory:
     def record(self, report: Search) -> Search:
         self.search_engine = report.engine
         self._pass_on_notices(report)
+        if report.plan is None and self._calibration.may_have_rivals:
+            report.notices.append(OTHERS_MAY_WIN)
         self._log.append(
             SearchFinished(
                 engine=report.engine,

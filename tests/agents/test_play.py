@@ -50,6 +50,18 @@ def test_a_refuted_model_stops_play_and_a_repaired_one_resumes_it(walk):
     assert (result.state, result.actions, result.score) == ("WIN", 6, None)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        'KEY = unknown("key", [9, 4])' + MODEL.replace("action == 4", "action == KEY"),
+        'LAST = unknown("last", range(9))' + MODEL.replace("action == 1", "action == 1 or at >= LAST"),
+    ],
+    ids=["safe to test", "fatal to test"],
+)
+def test_play_goes_on_if_only_another_survivor_has_a_plan(walk, source):
+    assert walk(source).won
+
+
 def test_no_plan_stops_play(walk):
     result = walk("def step(grid, action, x, y): return grid")
     assert (result.won, result.actions) == (False, 0)

@@ -82,6 +82,43 @@ def test_it_says_when_they_cannot_be_told_apart(design, rule, options, outcome, 
     assert phrase in words
 
 
+def test_a_rare_variant_is_found_before_the_rivals_are_called_the_same(design):
+    declared = 'K = unknown("k", range(100))'
+    report, words = design(line(declared, "shown = K == 2 and at == 2"), seek_win=False)
+    assert report.plan == parse_actions("2 2")
+    assert "If k = 2: " in words
+    report, _ = design(line(declared), seek_win=False)
+    assert (report.outcome, report.searched) == ("same", 100)
+
+
+def test_refuted_files_take_no_seats_from_the_survivors(design):
+    sources = line(EIGHT, "shown = K * (at == 3)"), *[line("", "shown = 1")] * 16
+    report, _ = design(*sources, trace=played((2, 6)), actions=parse_actions("1 2"), seek_win=False)
+    assert (report.plan, report.searched) == (parse_actions("2 2"), 8)
+
+
+def test_an_unknown_that_no_step_has_declared_makes_rivals_too(design):
+    report, _ = design(line("", "shown = at == 2 and unknown('k', range(2))"))
+    assert (report.plan, report.rivals) == (parse_actions("2 2"), 2)
+
+
+@pytest.mark.parametrize("rule", ["N[0] > 5", "N[0] == 2"])
+def test_game_state_in_a_global_is_refused(design, rule):
+    source = f"""K, N = unknown("k", range(2)), [0]
+def step(grid, action, x, y):
+    N[0] += 1
+    grid[0][0] = int(K and {rule})
+    return grid
+"""
+    with pytest.raises(InputError, match="line 3: game state is kept in"):
+        design(source)
+
+
+def test_a_memo_table_is_no_game_state(design):
+    report, _ = design(line(f"{EIGHT}\nMEMO = {{}}", "shown = MEMO.setdefault(at, K * (at == 2))"))
+    assert (report.plan, report.bits) == (parse_actions("2 2"), 3)
+
+
 def test_a_rival_that_fails_is_refuted_rather_than_feared(design):
     report, words = design(line(EIGHT, "shown, up = 0 // K, at == 2"))
     assert (len(report.plan), len(report.camps), report.winning_plan) == (1, 2, None)

@@ -61,6 +61,7 @@ USES = {
         def init_state(entry): return {{"n": unknown("ab"[CURRENT_LEVEL % 2], range(4))}}
         def advance(s, k): return s["n"] + ({C} if CURRENT_LEVEL > 1 else 0)
     """,
+    "where no step has been": f"A, B = {A}, {B}\ndef advance(s, k): return A + B if k else {C}",
     "behind a cache": f"""
         from functools import cache
         A, B, C = {A}, {B}, {C}
@@ -129,6 +130,43 @@ def test_a_kernel_equals_brute_force(examiners, use):
         assert report.fallbacks == 0 or use in ("declared late", "changed in a step")
 
 
+def test_a_table_that_a_step_changes_under_another_name_is_read_as_changed(examiners):
+    source = f"T = [{A}, {B}, {C}]\nU = T\ndef advance(s, k):\n U[0] += 1\n return T[0] + T[k % 3]{FRAME}"
+    trace = Truth(fixed(source, {"a": 2, "b": 1, "c": 3}), [BLANK]).play("12321")
+    assert (0, fit(examiners["python"], source, trace).survivors) == brute_force(source, trace, CANDIDATES)
+
+
+def test_a_candidate_that_the_model_changes_is_told_as_it_was_declared(examiners):
+    source = """
+QUEUE = unknown("queue", [[0], [1]])
+def step(grid, action, x, y):
+    grid[0][0] = QUEUE.pop()
+    return grid
+"""
+    assert fit(examiners["python"], source, played((1, 1))).survivors == [{"queue": [1]}]
+
+
+TOO_MANY = """
+TOTAL = sum(unknown(str(n), range(10)) for n in range(9))
+def step(grid, action, x, y):
+    grid[0][0] = TOTAL
+    return grid
+"""
+
+
+def test_the_first_survivor_is_found_without_trying_the_rest(examiners):
+    report = fit(examiners["python"], TOO_MANY, played((1, 0)), wants_first=True)
+    assert (report.survivors, report.transitions) == ([dict.fromkeys("012345678", 0)], 1)
+
+
+@pytest.mark.parametrize("wants_first", [False, True])
+def test_a_fit_that_runs_out_of_time_keeps_a_survivor_that_is_in_force(examiners, wants_first):
+    job = {"options": FitOptions(seconds=0.4), "in_force": {"0": 7, "1": 8}, "wants_first": wants_first}
+    source = TOO_MANY.replace("= TOTAL", "= int(TOTAL == 15 and unknown('0', range(10)) == 7)")
+    report = fit(examiners["python"], source, played((1, 1)), **job)
+    assert (report.mismatches, report.complete) == (0, False)
+
+
 def test_a_remembered_helper_follows_the_unknowns_that_it_reads(examiners):
     source = f"""
 A, T = {A}, {{1: {B}, 2: {C}}}
@@ -187,14 +225,21 @@ def step(grid, action, x, y):
 def test_candidates_of_every_kind_are_told_by_value(examiners):
     source = """
 def one(): return 1
-RULE = unknown("rule", [one, lambda: 1, lambda: 2])
+def giving(n):
+    def give(): return n
+    return give
+RULE = unknown("rule", [one, lambda: 1, lambda: 2, giving(2), giving(1)])
 WAY, WORD = unknown("way", {(0, 1), (1, 0)}), unknown("word", iter(["é", None, 0.5]))
 def step(grid, action, x, y):
     grid[0][0] = RULE() * WAY[1]
     return grid
 """
     report = fit(examiners["python"], source, played((1, 1)))
-    assert [each.values for each in report.unknowns] == [["one", "<lambda> #1"], [[0, 1]], ["é", None, 0.5]]
+    assert [each.values for each in report.unknowns] == [
+        ["one", "<lambda> #1", "give #4"],
+        [[0, 1]],
+        ["é", None, 0.5],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -206,6 +251,8 @@ def step(grid, action, x, y):
         ),
         ('A = unknown("a", range(10**30))', "from 1 to 1,000,000 candidates"),
         ('A = unknown("a", 5)', "the candidates for 'a' must be a list"),
+        ('A = unknown("a", "up", "down")', "the candidates for 'a' must be a list"),
+        ('def size(): return unknown("a", [])', "from 1 to 1,000,000 candidates"),
         ("A = unknown(3, [1])", "name must be a line of text"),
         ('A, B = unknown("a", [1]), unknown("a", [2])', "'a' must have the same candidates"),
         ("A = [unknown(str(n), [1]) for n in range(999)]", "at most 400 unknowns"),
@@ -236,6 +283,11 @@ def test_every_job_uses_a_survivor_of_its_own_trace():
         red = model.backtest(played((1, 3), (1, 6), (1, 7)))
         assert (red.mismatches, red.assignment) == ([2], {"size": 3})
         assert "no assignment" in red.notices[0]
+
+
+def test_unknowns_that_are_declared_under_another_name_are_fitted():
+    with load(SIZED.replace("SIZE = unknown", "guess = unknown\nSIZE = guess"), engine="python") as model:
+        assert model.backtest(played((1, 3))).assignment == {"size": 3}
 
 
 def test_the_commands_fit_a_corpus_model(tmp_path):

@@ -1,7 +1,9 @@
 """Designs an experiment: finds the rivals, searches a sample of them, and checks the result against all."""
 
 import math
+import time
 from collections.abc import Collection, Sequence
+from itertools import batched
 from typing import Literal
 
 import msgspec
@@ -32,6 +34,8 @@ from schema_fast.engine.search.request import checked_moves, offered_moves
 
 MOST_MODELS = 64
 _JURY = 32
+_MOST_IN_TURNS = 4096
+"""Up to so many rivals are all searched, a jury at a time, before they are said to be alike."""
 _DOUBTERS_A_ROUND, _MOST_ROUNDS = 2, 12
 
 
@@ -119,8 +123,7 @@ class _Design:
         if options.branch is not None:
             first = subjects[0]
             self._aimed = [Subject(aimed_at(first.source, options.branch), f"{first.name} (aimed)")]
-        share = max(1, _JURY // len(subjects))
-        fits = {subject: self._fit(subject, share) for subject in subjects}
+        fits = {subject: self._fit(subject, _JURY) for subject in subjects}
         self._mismatches = min(fitted.report.mismatches for fitted in fits.values())
         self._fits = {each: fit for each, fit in fits.items() if fit.report.mismatches == self._mismatches}
         self._refuted = [subject.name for subject in subjects if subject not in self._fits]
@@ -128,7 +131,7 @@ class _Design:
             raise InputError(f"{subjects[0].name} is refuted by the history, so its branches are no test")
 
     def run(self) -> Experiment:
-        jury = [rival for fitted in self._fits.values() for rival in fitted.sample]
+        jury = _jury_from([fitted.sample for fitted in self._fits.values()])
         report = Experiment(
             outcome="settled",
             rivals=sum(fitted.report.count for fitted in self._fits.values()),
@@ -144,11 +147,27 @@ class _Design:
             _add_plan(report, sought, jury[1:], sought.predictions[1:])
             report.outcome = "unreachable" if sought.outcome == "same" else sought.outcome
         elif len(jury) > 1:
-            sought = self._seek(jury, seconds / (1 + self._options.seek_win), "split")
-            _add_plan(report, sought, jury, sought.predictions)
+            self._split(report, jury, seconds / (1 + self._options.seek_win))
             if self._options.seek_win:
                 report.winning_plan = self._seek([first], seconds / 2, "win").plan
         return self._with_work(report)
+
+    def _split(self, report: Experiment, jury: list[Rival], seconds: float) -> None:
+        started = time.monotonic()
+        sought = self._seek(jury, seconds, "split")
+        _add_plan(report, sought, jury, sought.predictions)
+        if sought.outcome in ("found", "time") or not len(jury) < report.rivals <= _MOST_IN_TURNS:
+            return
+        everyone = (rival for subject in self._fits for rival in self._fit(subject, _MOST_IN_TURNS).sample)
+        for others in batched((rival for rival in everyone if rival not in jury), _JURY - 1):
+            turn, left = [jury[0], *others], seconds - (time.monotonic() - started)
+            if left <= 0 or (sought := self._seek(turn, left, "split")).outcome == "time":
+                return
+            if sought.plan:
+                _add_plan(report, sought, turn, sought.predictions)
+                return
+            report.searched += len(others)
+            report.outcome = max(report.outcome, sought.outcome, key=("same", "fatal", "depth").index)
 
     def _fit(self, subject: Subject, sample: int, claim: Claim | None = None) -> Fitted:
         options = FitOptions(seconds=max(self._options.seconds, FitOptions().seconds), most=1)
@@ -211,6 +230,16 @@ class _Design:
             report.compile_seconds += work.compile_seconds
         report.notices = list(dict.fromkeys(notice for work in self._work for notice in work.notices))
         return report
+
+
+def _jury_from(samples: list[list[Rival]]) -> list[Rival]:
+    """The models share the seats evenly, but for those that some cannot fill."""
+    share = next((n for n in range(_JURY, 1, -1) if sum(min(n, len(each)) for each in samples) <= _JURY), 1)
+    return [
+        sample[place]
+        for sample in samples
+        for place in sorted({n * (len(sample) - 1) // max(1, share - 1) for n in range(share)})
+    ]
 
 
 def _add_plan(report: Experiment, sought: Sought, jury: list[Rival], predictions: list[list[Change]]) -> None:

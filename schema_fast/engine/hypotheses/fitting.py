@@ -3,7 +3,7 @@
 import time
 from contextlib import closing, suppress
 from functools import reduce
-from math import prod
+from math import inf, prod
 
 from schema_fast import _core
 from schema_fast.core.errors import ModelError
@@ -11,6 +11,7 @@ from schema_fast.core.packed import PackedTrace, unpack
 from schema_fast.engine.containment import is_self_contained
 from schema_fast.engine.cpython import Model, compile_model
 from schema_fast.engine.hypotheses.holes import with_holes
+from schema_fast.engine.hypotheses.inline import inline_declarations
 from schema_fast.engine.hypotheses.messages import Assignment, Fit, Fitted, Rival, RunFit, Unknown
 from schema_fast.engine.hypotheses.reading import Reader, ReadModel
 from schema_fast.engine.hypotheses.sifter import ALL, NONE, Assignments, Cost, Mesh, Sifter, attempts_in
@@ -20,12 +21,14 @@ from schema_fast.engine.linker import LoadedKernel
 from schema_fast.engine.numba_model import NumbaModel, is_numba
 from schema_fast.engine.results import EngineName
 from schema_fast.engine.tallies import with_engine
-from schema_fast.engine.unknowns import label
+from schema_fast.engine.unknowns import Choices, label
 
 _GREEDY = Mesh(most_misses=2**32 - 1, is_greedy=True)
 _EXACT_SHARE = 0.75
 """Of the time. The rest is for making do."""
 _SECONDS_TO_PROVE_NEAREST = 3.0
+_SECONDS_FOR_ONE = 3.0
+"""To try one assignment, even in a brief job, or to find an earlier survivor than the one in force."""
 _MOST_VALUES = 1000
 _OUT_OF_TIME = (_core.TooManyTrials, MemoryError)
 
@@ -47,7 +50,7 @@ class _Fitting:
         source, name = job.subject.source, job.subject.name
         compile_model(source, name)  # A syntax error is to be told of the text as it was written.
         self._code, self._prelude = (compile_model(text, name) for text in with_holes(source))
-        self._reader = Reader(chooser)
+        self._reader, self._inline = Reader(chooser), inline_declarations(source)
         self._stage = Stage(self._load, kernel)
         attempts = attempts_in(trace := unpack(PackedTrace(job.trace, ())), job.waived)
         if job.level is not None:
@@ -68,16 +71,16 @@ class _Fitting:
             raise ModelError(
                 f"{self._job.subject.name} is too slow to be fitted in {self._job.options.seconds:g} s"
             ) from None
-        if self._job.is_brief and not self._is_complete:
-            return None
         survivors = self._survivors(found)
         return Fitted(self._report(survivors, found, cost[0], tried), self._rival(survivors[0]), sample)
 
     def _load(self) -> Model:
         model = ReadModel(self._code, self._prelude, self._reader, heeds_ignore=self._job.heeds_ignore)
+        while self._inline:
+            self._reader.foresee(self._inline.pop(0), model.names)
         return NumbaModel(model) if is_numba(model) else model
 
-    def _allow(self, share: float, most: float = float("inf")) -> None:
+    def _allow(self, share: float, most: float = inf) -> None:
         left = self._job.options.seconds - (time.perf_counter() - self._started)
         self._chooser.allow(min(most, left * (1 if self._job.is_brief else share)))
 
@@ -88,9 +91,22 @@ class _Fitting:
             if self._reader.misuse:
                 raise ModelError(f"{self._job.subject.name}: {self._reader.misuse}")
 
+    def _if_it_survives(self, choices: Choices) -> Assignments:
+        self._chooser.allow(max(_SECONDS_FOR_ONE, self._job.options.seconds))
+        with suppress(*_OUT_OF_TIME), self._reader.pinned(choices):
+            if self._sift(ALL, Mesh())[1] != NONE:
+                return self._around(self._point(choices))
+        return NONE
+
     def _find(self) -> tuple[Cost, Assignments]:
+        job, held = self._job, NONE
+        if job.wants_first:
+            if first := self._if_it_survives({}):
+                self._is_complete = False
+                return (0, 0), first
+            held = self._if_it_survives(job.in_force) if job.in_force and not job.is_brief else NONE
         try:
-            self._allow(_EXACT_SHARE)
+            self._allow(_EXACT_SHARE, _SECONDS_FOR_ONE if held else inf)
             cost, found = self._sift(ALL, Mesh())
             if found != NONE:
                 return cost, found
@@ -102,19 +118,21 @@ class _Fitting:
                 raise
             self._is_complete = False
             self._allow(1)
-            return self._descend()
+            return ((0, 0), held) if held else self._descend()
         if self._job.wants_nearest:
             try:
                 self._allow(1, _SECONDS_TO_PROVE_NEAREST)
                 cost, found = self._sift(ALL, Mesh(most_misses=cost[0]))
             except _OUT_OF_TIME:
+                if job.is_brief:
+                    raise
                 self._is_complete = False
         self._chooser.refuted, self._chooser.upheld = refuted, 0
         return cost, found
 
     def _descend(self) -> tuple[Cost, Assignments]:
         """Changes one unknown at a time while that helps. It is for those too many to try together."""
-        best = self._sift(self._around(self._survivors(ALL)[0]), _GREEDY)
+        best = self._sift(self._around(self._point(self._job.in_force)), _GREEDY)
         with suppress(*_OUT_OF_TIME):
             unknown = unchanged = 0
             options: dict[int, list[int]] = {}
@@ -132,6 +150,9 @@ class _Fitting:
         if best[1] == NONE:
             raise self._sifter.load_error or _core.TooManyTrials()
         return best
+
+    def _point(self, choices: Choices) -> list[int]:
+        return [self._reader.chosen_in(choices, name) for name in self._reader.numbers]
 
     def _around(self, point: list[int], free: int | None = None) -> Assignments:
         fixed = (

@@ -74,6 +74,10 @@ class RunFit(Struct, tag=True, kw_only=True):
     heeds_ignore: bool = True
     wants_nearest: bool = False
     """Proved so, rather than the result of one greedy pass."""
+    wants_first: bool = False
+    """If so, the other survivors may be left out, and the report is then not complete."""
+    in_force: Choices = {}
+    """What to fall back on, or to start from, if there are too many to try."""
     sample: int = 0
     claim: Claim | None = None
     level: int | None = None

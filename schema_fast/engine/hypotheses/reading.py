@@ -1,6 +1,7 @@
 """The CPython side of a model that is being fitted. csrc/runtime/reading.h is the compiled side."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from types import CodeType
 from typing import Any, ClassVar
 
@@ -46,10 +47,39 @@ class Reader(unknowns.Unknowns):
         self.leaves_holes = True
         self.copies: list[tuple[object, object]] = []
         self._is_aliased = False
+        self._pinned: unknowns.Choices | None = None
 
-    def __call__(self, name: str, candidates: Iterable[Any]) -> Any:
-        _, number, listed = self._hole(name, candidates)
-        return listed[self.chooser.choose(number)]
+    def __call__(self, name: str, candidates: object = None, *more: object) -> Any:
+        _, number, listed = self._hole(name, candidates, *more)
+        is_free = self._pinned is None
+        return listed[self.chooser.choose(number) if is_free else self.chosen_in(self._pinned or {}, name)]
+
+    def chosen_in(self, choices: unknowns.Choices, name: str) -> int:
+        """They may have been made for an earlier text of the model, with more candidates."""
+        return min(choices.get(name, 0), len(self.candidates[self.numbers[name]]) - 1)
+
+    @contextmanager
+    def pinned(self, choices: unknowns.Choices) -> Iterator[None]:
+        """The model runs under this one assignment, though its unknowns may not be numbered yet."""
+        self._pinned, leaves_holes, self.leaves_holes = choices, self.leaves_holes, False
+        try:
+            yield
+        finally:
+            self._pinned, self.leaves_holes = None, leaves_holes
+
+    def foresee(self, declaration: CodeType, names: dict[str, Any]) -> None:
+        """Numbers the unknown that a function declares, without choosing it."""
+        plain = {name: names[name] for name in declaration.co_names if name in names}
+        if any(_kind(value) is not None for value in plain.values()):
+            return
+        try:
+            eval(declaration, plain | {unknowns.NAME: self._hole})
+        except (TypeError, ValueError) as error:
+            # A global may be yet to be filled.
+            if plain.keys() <= {unknowns.NAME}:
+                self.misuse = str(error)
+        except Exception:
+            return
 
     def later(self, unknown: object) -> Callable[..., Any] | object:
         return self._hole if unknown is self and self.leaves_holes else unknown
@@ -80,23 +110,31 @@ class Reader(unknowns.Unknowns):
         if self._is_aliased or not is_intact:
             raise Aliased
 
-    def _hole(self, name: str, candidates: Iterable[Any]) -> tuple[Any, int, Sequence[Any]]:
-        listed = unknowns.listed_candidates(name, candidates)
+    def _hole(self, name: str, candidates: object = None, *more: object) -> tuple[Any, int, Sequence[Any]]:
+        listed = unknowns.listed_candidates(name, candidates, *more)
         if name not in self.numbers:
             if len(self.numbers) == unknowns.MOST_UNKNOWNS:
                 self.misuse = f"a model may have at most {unknowns.MOST_UNKNOWNS} unknowns"
                 raise ValueError(self.misuse)
             self.numbers[name] = self.chooser.diagram.add_unknown(len(listed))
-            self.candidates.append(listed)
-        if not _are_alike(listed, self.candidates[self.numbers[name]]):
+            self.candidates.append(_as_declared(listed))
+        elif not _are_alike(listed, self.candidates[self.numbers[name]]):
             self.misuse = f"the unknown {name!r} must have the same candidates wherever it is declared"
             raise ValueError(self.misuse)
         return NotImplemented, self.numbers[name], listed
 
 
+def _as_declared(listed: Sequence[Any]) -> Sequence[Any]:
+    """The model may go on to change the candidate that it is given."""
+    if isinstance(listed, range):
+        return listed
+    return tuple(each.copy() if type(each) in (list, dict, set) else each for each in listed)
+
+
 def _are_alike(some: Sequence[Any], others: Sequence[Any]) -> bool:
-    if some is others or (isinstance(some, range) and some == others):
-        return True
+    with suppress(Exception):  # Arrays do not compare so.
+        if some == others:
+            return True
     return len(some) == len(others) and all(
         a is b or unknowns.label(a, 0) == unknowns.label(b, 0) for a, b in zip(some, others, strict=True)
     )

@@ -4,9 +4,10 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from random import Random
 
 from schema_fast import _core
-from schema_fast.core.actions import Action
+from schema_fast.core.actions import CLICK, Action
 from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, differing_cells
 from schema_fast.core.packed import OUTCOMES
@@ -25,6 +26,7 @@ from schema_fast.engine.unknowns import Unknowns
 _EXACT_STEPS = 200_000
 """Of single rivals, for the exact search before the guided ones join in."""
 _LEAST_STEPS_TO_BETTER, _TIMES_TO_BETTER = 8_000, 4
+_TRIAL_WALKS, _STEPS_A_WALK = 3, 40
 
 type _Juror = tuple[_core.Kernel, _core.Position]
 type _Plan = list[tuple[int, int | None, int | None]]
@@ -99,6 +101,7 @@ class _Seeking:
             techniques = techniques_of(SearchOptions(without=[] if aim == "win" else ["gauges"]))
             later, plan = jury.search(techniques, True, self._most_moves, self._seconds_left)
             outcome = later if outcome == "time" else outcome
+        self._refuse_leaks()
         if plan:
             return "found", self._best_value(plan, is_thorough) if aim == "split" else plan
         if outcome == "exhausted":
@@ -110,7 +113,8 @@ class _Seeking:
         jury, count = self._jury, len(self._jurors)
         jury.most_steps = sys.maxsize
         bits = jury.bits_from(best)
-        value = bits / len(best)
+        if not (value := bits / len(best)):
+            raise self._leak(0)
         last_step = jury.steps + max(_TIMES_TO_BETTER * jury.steps, _LEAST_STEPS_TO_BETTER // count)
         while (most_moves := math.ceil(math.log2(count) / value - 1e-6) - 1) >= len(best):
             jury.bits_to_beat, jury.most_steps = bits, last_step
@@ -126,10 +130,33 @@ class _Seeking:
                 best, value = plan, bits / len(plan)
         return best
 
+    def _refuse_leaks(self) -> None:
+        """A memo table changes no answer, but game state in a global sets a used run apart from a new one."""
+        random = Random(0)
+        clicks = [Action(CLICK, random.randrange(SIDE), random.randrange(SIDE)) for _ in range(8)]
+        moves = [*self._offered, *clicks * self._offers_clicks]
+        walks = [random.choices(moves, k=_STEPS_A_WALK) for _ in range(_TRIAL_WALKS)]
+
+        def seen(juror: _Juror) -> list[object]:
+            kernel, position = juror
+            return [(step.grid, step.flags) for walk in walks for step in kernel.simulate(position, walk)]
+
+        writers = [number for number, (kernel, _) in enumerate(self._jurors) if kernel.written_global()]
+        for count, number in enumerate(writers):
+            if count > 1 and not self._seconds_left:
+                break
+            if seen(self._jurors[number]) != seen(self._seat(self._job.rivals[number], is_hurried=False)):
+                raise self._leak(number)
+
+    def _leak(self, number: int) -> ModelError:
+        name = self._job.rivals[number].model
+        written = self._jurors[number][0].written_global()
+        return ModelError(describe_leak(self._subjects[name].source, name, written))
+
     def _predict(self, number: int, plan: list[Action]) -> list[Change]:
         rival, (kernel, position) = self._job.rivals[number], self._jurors[number]
         # What the search has left in a global must not shape the answer.
-        if written := kernel.written_global():
+        if kernel.written_global():
             kernel, position = self._seat(rival, is_hurried=False)
         changes: list[Change] = []
         before = position.grid
@@ -138,7 +165,7 @@ class _Seeking:
             if after is None:
                 return [*changes, Change([], outcome, predicted.error)]
             if outcome.dead:
-                raise ModelError(describe_leak(self._subjects[rival.model].source, rival.model, written))
+                raise self._leak(number)
             cells = [] if outcome.clears else differing_cells(before, after)
             changes.append(Change([(x, y, after[y * SIDE + x]) for x, y in cells], outcome))
             before = after

@@ -135,6 +135,8 @@ class Sifter:
                         cost = min(
                             self._play(attempt, is_entered, (None, cost, ALL), mesh, claim), default=None
                         )
+                        # A step may have changed a table through another name, given at the top level.
+                        self._reader.check_copies()
                 if cost:
                     parties.append((None, cost, trial.share()))
                     mesh = mesh._replace(most_misses=cost[0])

@@ -58,7 +58,9 @@ class Journal:
             case "model_fitted":
                 values = _named(row.values.get("assignment"))
                 self.note(
-                    "fit", "Unknowns", f"Assignments that fit: {row.text('survivors')}. In use:\n{values}"
+                    "fit",
+                    "Unknowns",
+                    f"Assignments that fit: {row.text('survivors') or 'not counted'}. In use:\n{values}",
                 )
             case "risk_decided":
                 self._add_decision(row)
