@@ -199,3 +199,10 @@ def test_a_log_of_schemas_tells_when_the_model_was_written(rows, written_at):
     for row in rows:
         authorship.see(row["kind"], json.dumps(row).encode(), TRACE.steps[0] if row is STEP else None)
     assert authorship.written_at == written_at
+
+
+def test_a_model_with_annotated_signatures_is_certified(tmp_path):
+    model = tmp_path / "model.py"
+    model.write_text("def step(grid: list[list[int]], action, x, y) -> tuple[list, dict]: return grid, {}")
+    answer = schema_fast.certify(model, played((1, 0)))
+    assert (answer.special_cases, answer.stored_frames) == ([], [])

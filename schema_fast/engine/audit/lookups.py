@@ -69,6 +69,8 @@ class Watch:
         return result
 
     def _found(self, node: ast.AST) -> Iterator[tuple[Lookup, Slot]]:
+        if node not in self._flows.scopes.around:
+            return  # It is part of a signature's annotation.
         for lookup, key in _candidates(node):
             is_followed = self._flows.is_level(lookup.key) or self._flows.is_count(lookup.key)
             if isinstance(lookup.key, ast.Constant | ast.Slice | ast.Starred) or _has_slice(lookup.key):
