@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from schema_fast.compiler.scopes import Scopes
+
 NAME = "unknown"
 MOST_CANDIDATES = 1_000_000
 MOST_UNKNOWNS = 400
@@ -19,24 +21,18 @@ def is_declaration(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == NAME
 
 
-def bound_name(node: ast.AST) -> str | None:
-    match node:
-        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
-            return name
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return name
-    return None
-
-
 @lru_cache(maxsize=8)
 def declares_unknowns(source: str) -> bool:
     """By a call, or by passing the function on, as in `guess = unknown`."""
     try:
-        nodes = list(ast.walk(ast.parse(source))) if NAME in source else []
+        scopes = Scopes(ast.parse(source if NAME in source else ""))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False  # It never runs.
-    is_mentioned = any(isinstance(node, ast.Name) and node.id == NAME for node in nodes)
-    return any(map(is_declaration, nodes)) or (is_mentioned and NAME not in map(bound_name, nodes))
+    uses = (node for node in scopes.around if isinstance(node, ast.Name) and node.id == NAME)
+    is_given = NAME not in scopes.module.bindings
+    return any(map(is_declaration, scopes.around)) or (
+        is_given and scopes.module in map(scopes.owner_of, uses)
+    )
 
 
 def label(candidate: Any, number: int) -> Any:

@@ -1,7 +1,6 @@
 """The assignment of the model's unknowns that a run goes by."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
@@ -37,6 +36,8 @@ class Calibration:
         self._replaced: Assignment = {}
         self._last_choices: Choices = {}
         """They outlast an edit of the model."""
+        self.failure = ""
+        """Why the model could not be fitted unasked."""
 
     @property
     def choices(self) -> Choices:
@@ -59,7 +60,7 @@ class Calibration:
 
     def start(self, source: str, *, fits: bool) -> None:
         """For a model that is about to be run from the first step."""
-        self._source, self._fitted, self._replaced = source, None, {}
+        self._source, self._fitted, self._replaced, self.failure = source, None, {}, ""
         if fits:
             self._try_fit()
 
@@ -78,7 +79,8 @@ class Calibration:
         job = structs.replace(self._job(options), wants_nearest=is_asked, wants_first=not is_asked)
         self._evidence = len(self._trace.steps), len(self._waived)
         fitted, self._replaced = self.examiner.fit(job), self.assignment
-        self._fitted, report, self._last_choices = fitted, fitted.report, fitted.best.choices
+        self._fitted, report = fitted, fitted.report
+        self._last_choices, self.failure = fitted.best.choices, ""
         if self.assignment != self._replaced:
             count = report.count if report.complete else None
             self._log.append(ModelFitted(self.assignment, 0 if report.mismatches else count))
@@ -97,9 +99,10 @@ class Calibration:
         if not (self._is_on and declares_unknowns(self._source)):
             return
         options = FitOptions(seconds=self._seconds, most=1)
-        # A model that cannot be fitted keeps its assignment, and its backtest or `fit` tells what is wrong.
-        with suppress(ModelError):
+        try:
             try:
                 self.fit(options)
             except WorkerKilled:
                 self.fit(options)
+        except ModelError as error:
+            self.failure = str(error)  # It keeps its assignment.

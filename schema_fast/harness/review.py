@@ -146,6 +146,7 @@ class Review:
     assignment: dict[str, Any] = field(default_factory=dict)
     refitted: dict[str, Any] = field(default_factory=dict)
     """The part of the `assignment` that has changed since the last action."""
+    why_unfitted: str = ""
     _changes: int = 0
     """Cells that changed, summed over the steps within a level, apart from an ignored step bar's."""
     _hidden: dict[int, int] = field(default_factory=dict)

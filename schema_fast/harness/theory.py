@@ -112,6 +112,7 @@ class Theory:
             self._calibration.mend(self.review_as_fitted(), insists=insists)
         review = self.review_as_fitted()
         review.assignment, review.refitted = self._calibration.assignment, self._calibration.news
+        review.why_unfitted = self._calibration.failure
         return review
 
     def review_as_fitted(self) -> Review:

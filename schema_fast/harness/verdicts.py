@@ -36,7 +36,9 @@ def standing(theory: Theory) -> str:
 def backtest_report(review: Review) -> str:
     failing = review.details
     lines = [_verdict(review, failing), *_since_last_version(review, failing)]
-    if review.assignment:
+    if review.why_unfitted:
+        lines.append(f"Its unknowns could not be fitted: {review.why_unfitted}.")
+    elif review.assignment:
         which = "the first assignment that fits" if review.green else "a near miss, as no assignment fits"
         lines.append(f"That is with {which}: {tell_assignment(review.assignment)}.")
     if review.stopped_early:

@@ -21,3 +21,9 @@ def test_a_run_stops_at_a_refuted_assignment_and_goes_on_with_the_next(sitting, 
         assert "4" in say(run, "search")
         assert "cleared" in say(run, "commit_actions", resume=True, expect="level_up")
     assert [row["assignment"]["pace"] for row in rows(folder, "model_fitted")] == [1, 0, 0]
+
+
+def test_a_save_tells_why_the_unknowns_cannot_be_fitted(sitting):
+    with sitting() as run:
+        report = say(run, "write_file", content=f'{UNSURE}\nAGAIN = unknown("pace", [2])')
+    assert "could not be fitted: world_model.py: the unknown 'pace' must have the same candidates" in report

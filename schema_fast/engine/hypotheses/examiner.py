@@ -15,6 +15,7 @@ from schema_fast.engine.hypotheses.holes import with_holes
 from schema_fast.engine.hypotheses.messages import Answer, Fitted, RunFit, RunSeek, Sought, Subject
 from schema_fast.engine.launch import Launch
 from schema_fast.engine.results import EngineChoice, Report, check_engine
+from schema_fast.engine.syntax import parse_model, uses_numba
 
 WORKER = "schema_fast.engine.hypotheses.worker"
 _BRIEF_SECONDS = 0.3
@@ -25,6 +26,10 @@ _MOST_LISTED = 1_000_000
 def check_seconds(seconds: float) -> None:
     if not 0 < seconds < math.inf:
         raise InputError(f"the seconds must be a number above 0, not {seconds}")
+
+
+def _is_numbas(subject: Subject) -> bool:
+    return "numba" in subject.source and uses_numba(parse_model(subject.source, subject.name))
 
 
 class Examiner:
@@ -77,14 +82,15 @@ class Examiner:
     ) -> Any:
         """`sources` are what the subjects' kernels are built from."""
         worker = self._connection(subjects)
-        may_spare_builds = self._engine == "auto" and not all(map(is_built, sources))
+        compiled = {number: sources[number] for number, each in enumerate(subjects) if not _is_numbas(each)}
+        may_spare_builds = self._engine == "auto" and not all(map(is_built, compiled.values()))
         if may_spare_builds and (found := worker.ask(equipped(subjects, True), Answer[kind]).found):
             return found
         notices: list[str] = []
         compile_seconds = 0.0
         if self._engine != "python":
             subjects = list(subjects)
-            for number, source in enumerate(sources):
+            for number, source in compiled.items():
                 build = Build(source)
                 subjects[number] = self._with_kernel(subjects[number], build, worker, notices)
                 compile_seconds += build.seconds
