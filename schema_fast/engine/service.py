@@ -1,6 +1,8 @@
 """The far end of a Connection: a process that answers the host's requests."""
 
 import os
+import sys
+import traceback
 from collections.abc import Callable
 from typing import IO, Any
 
@@ -32,4 +34,8 @@ def serve(kind: Any, answer: Callable[[Any], object]) -> None:
             reply.error = str(error)
         except MemoryError:
             reply.error = "the worker ran out of memory"
+        except Exception:
+            # At once: if the pipes closed first, the host would end the process, and report a kill.
+            traceback.print_exc(file=sys.__stderr__)
+            os._exit(1)
         protocol.send(replies, reply)

@@ -91,3 +91,9 @@ def test_a_model_that_forges_a_reply_is_named(reply, complaint):
 def test_a_model_past_the_limits_is_refused(source, complaint):
     with pytest.raises(ModelError, match=complaint):
         WorldModel(source)
+
+
+def test_a_fault_of_the_worker_itself_is_named():
+    source = f"import sys\nsys.modules['schema_fast.engine.jobs'].Backtest = None\n{WINNER}"
+    with load(source, engine="python") as model, pytest.raises(ModelError, match="status 1.*TypeError"):
+        model.backtest(played((1, 1)))
