@@ -16,7 +16,7 @@ from schema_fast.games.catalogue import SHUFFLED, find_game
 
 UNSEEN_SEEDS = range(1_000_000, 1_000_050)
 GAMES = os.environ.get("SCHEMA_FAST_BENCH_GAMES")
-ACTIONS = int(os.environ.get("SCHEMA_FAST_BENCH_ACTIONS", 1000))
+ACTIONS = int(os.environ.get("SCHEMA_FAST_BENCH_ACTIONS", 500))
 PUBLIC = (
     *("ar25", "bp35", "cd82", "cn04", "dc22", "ft09", "g50t", "ka59", "lf52", "lp85", "ls20", "m0r0", "r11l"),
     *("re86", "s5i5", "sb26", "sc25", "sk48", "sp80", "su15", "tn36", "tr87", "tu93", "vc33", "wa30"),

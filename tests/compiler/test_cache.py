@@ -3,7 +3,11 @@ import shutil
 import pytest
 
 from schema_fast.compiler.cache import Build
+from schema_fast.compiler.tables import without_tables
 from schema_fast.compiler.toolchain import BuildError, find_compiler
+from schema_fast.core.actions import Action
+from schema_fast.core.trace import Step, Trace
+from schema_fast.engine.model import WorldModel
 
 MODEL = "def step(grid, action, x, y):\n    return grid\n"
 
@@ -56,3 +60,21 @@ def test_ziglang_stands_in_for_a_missing_compiler(tmp_path, monkeypatch):
     assert find_compiler() == [shutil.which("c++")]
     monkeypatch.setenv("PATH", "")
     assert find_compiler()[:3] == [str(package / "zig"), "c++", "-target"]
+
+
+def test_tables_at_the_end_are_no_part_of_the_key():
+    head = 'def step(grid, action, x, y):\n    grid[0][0] = COLOURS["lit"]\n    return grid\n'
+    sources = [f'{head}\n# {colour}\nCOLOURS = {{\n    "lit": {colour},\n}}\n' for colour in (3, 4)]
+    assert Build(sources[0]).wait() == Build(sources[1]).wait()
+    blank = bytes(4096)
+    trace = Trace(blank, steps=[Step(Action(1), b"\4" + blank[1:], 0)])
+    for source, mismatches in zip(sources, ([0], []), strict=True):
+        with WorldModel(source, engine="native") as model:
+            assert model.backtest(trace).mismatches == mismatches
+
+
+@pytest.mark.parametrize(
+    "table", ["RULES = [step]", "RULES = {1: lambda: 2}", "SIZE = 5", "RULES = [1]\nx = 2"]
+)
+def test_code_and_constants_at_the_end_are_kept(table):
+    assert without_tables(MODEL + table) == MODEL + table

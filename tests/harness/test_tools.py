@@ -247,3 +247,14 @@ def test_a_search_takes_goals_and_runs_in_the_background(run):
     commit(run, "4")
     assert "has changed since" in say(run, "search", stop=True)
     assert not run.background.has_search
+
+
+def test_an_exact_history_gives_every_grid(run):
+    for action in "44414":
+        commit(run, "0" if run.gate.frame.state == "GAME_OVER" else action)
+    answer = call_tool(run, "read_history", {"exact": True}, "call")
+    assert answer.output.splitlines()[1] == "0 [4] 0,0:58"
+    grid = run.trace.grid
+    for told, step in zip(answer.data.steps, run.trace.steps, strict=True):
+        grid = told.grid_after(grid)
+        assert (told.action, told.outcome, grid) == (step.action, step.outcome, step.grid)

@@ -1,7 +1,8 @@
 """Small tile games with other rules, looks and bars than the bundled ones, for the learner to meet.
 
 A map's signs: # wall, P player, E exit, c coin, k key, D door, x hazard, s switch, G gate, g open gate,
-B crate, o pad, p plate, H hole, ~ ice, T portal, l lever, 0 1 2 lamps. A level wins by the game's `wins`.
+B crate, o pad, p plate, H hole, ~ ice, T portal, l lever, 0 1 2 lamps. A game is its words for how it is won
+and played, and its maps.
 """
 
 import json
@@ -147,7 +148,8 @@ class Toy(ARCBaseGame):
             random.random() < share for share in (0.3, 0.2, 0.15, 0.25, 0.5)
         )
         self._spent = random.choice([self._spent, self._backdrop])
-        self._second, self._rescales = colours[-2], self._rescales and not self._has_gaps
+        self._second = colours[-2]
+        self._rescales &= not self._has_gaps  # A gap does not scale with its tile.
         actions = [6] if "lit" in self._wins else [1, 2, 3, 4] + [5] * ("l" in signs or random.random() < 0.2)
         levels = [Level() for _ in self._maps]
         super().__init__("toy", levels, Camera(background=self._backdrop), available_actions=actions)

@@ -5,17 +5,19 @@ from functools import lru_cache
 from itertools import islice
 from random import Random
 
-import numpy as np
-
 from schema_fast.agents.learner.controls import UNDO
 from schema_fast.agents.learner.history import Attempt, Move
 from schema_fast.agents.learner.strips import Strip, without_strips
 from schema_fast.core.actions import CLICK, RESET, Action
-from schema_fast.core.grid import COLOURS, Grid
+from schema_fast.core.grid import Grid
 from schema_fast.harness.cells import STRIDE, Cells, array_of, box_around, cells_where, islands
 
 _MOST_OF_A_COLOUR = 32
 _MOST_DOUBTS = 2
+"""A way that has led elsewhere this often is no longer taken."""
+_KEY_TRIES_A_CLICK_TRY = 8
+"""A key may have met walls for a while."""
+_BUTTON_SIZE = (16).bit_length()
 
 type _Sort = tuple[int, ...]
 """A key, or the colour and the rough size of a patch to click."""
@@ -80,14 +82,13 @@ class Explorer:
         ways[move.action] = end or ways.get(move.action)
 
     def _is_promising(self, sort: _Sort) -> bool:
-        if len(sort) == 1:
-            return sort != (UNDO,) and (self._effects[sort] > 0 or self._tries[sort] < 8 * self._click_tries)
-        return self._effects[sort] > 0 or self._tries[sort] < self._click_tries
+        patience = self._click_tries * (_KEY_TRIES_A_CLICK_TRY if len(sort) == 1 else 1)
+        return sort != (UNDO,) and (self._effects[sort] > 0 or self._tries[sort] < patience)
 
     def _worth(self, sort: _Sort) -> tuple[bool, float, int]:
         """What has never been tried comes first: keys, and then patches of the size of a button."""
         tries = self._tries[sort]
-        size = 0 if len(sort) == 1 or tries else -1 - abs(sort[1] - 5)
+        size = 0 if len(sort) == 1 or tries else -1 - abs(sort[1] - _BUTTON_SIZE)
         return not tries, round((self._finds[sort] + 1) / (tries + 2), 1), size
 
 
@@ -96,21 +97,16 @@ def _sort_of(frame: Grid, action: Action) -> _Sort:
         return (action.id,)
     array = array_of(frame)
     colour = int(array[action.y, action.x])
-    return colour, next(
-        islands(cells_where(array == colour), 1 << action.y * STRIDE + action.x)
-    ).bit_count().bit_length()
+    patch = next(islands(cells_where(array == colour), 1 << action.y * STRIDE + action.x))
+    return colour, patch.bit_count().bit_length()
 
 
 @lru_cache(maxsize=4096)
 def _options(frame: Grid, legal: tuple[int, ...]) -> list[tuple[Action, _Sort]]:
-    options: list[tuple[Action, _Sort]] = [
-        (Action(key), (key,)) for key in legal if key not in (RESET, CLICK)
-    ]
-    array = array_of(frame)
-    for colour in (
-        np.flatnonzero(np.bincount(array.ravel(), minlength=COLOURS)).tolist() if CLICK in legal else ()
-    ):
-        for patch in islice(islands(cells_where(array == colour)), _MOST_OF_A_COLOUR):
+    keys = [key for key in legal if key not in (RESET, CLICK)]
+    options: list[tuple[Action, _Sort]] = [(Action(key), (key,)) for key in keys]
+    for colour in sorted(set(frame)) if CLICK in legal else ():
+        for patch in islice(islands(cells_where(array_of(frame) == colour)), _MOST_OF_A_COLOUR):
             options.append((Action(CLICK, *_point_in(patch)), (colour, patch.bit_count().bit_length())))
     return options
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from schema_fast.core.actions import Action, parse_actions, spaced
 
-_ACTION = r"[0-57]|6:[1-6]?\d,[1-6]?\d"
+_PLACE = r"(?:6[0-3]|[1-5]?\d)"
+_ACTION = rf"[0-57]|6:{_PLACE},{_PLACE}"
 _NOTE = re.compile(rf"From step (\d{{1,9}}), (?:explore until step (\d{{1,9}})|play((?: (?:{_ACTION}))+))")
 
 

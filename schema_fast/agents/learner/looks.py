@@ -15,7 +15,7 @@ import numpy as np
 from schema_fast.agents.learner.model.drawing import Layout
 from schema_fast.agents.learner.model.mechanics import Cell
 from schema_fast.agents.learner.strips import Strip
-from schema_fast.core.grid import Grid
+from schema_fast.core.grid import SIDE, Grid
 from schema_fast.harness.cells import array_of
 from schema_fast.harness.perception import HEX
 
@@ -65,12 +65,15 @@ def _look(pixels: str) -> str:
 @lru_cache(maxsize=8192)
 def _pixels(look: str, size: int) -> str:
     rows = look.split()
-    scale = size // len(rows)
-    return "".join("".join(mark * scale for mark in row) * scale for row in rows)
+    places = [at * len(rows) // size for at in range(size)]
+    wide = ["".join(row[x] for x in places) for row in rows]
+    return "".join(wide[y] for y in places)
 
 
 def _aligned(looks: Sequence[str]) -> list[str]:
-    size = lcm(*(look.count(" ") + 1 for look in looks))
+    """At one size: exactly, if they could share a tile."""
+    sides = [look.count(" ") + 1 for look in looks]
+    size = lcm(*sides) if lcm(*sides) <= SIDE // 2 else max(sides)
     return [_pixels(look, size) for look in looks]
 
 

@@ -70,6 +70,9 @@ def track_player(films: list[Film]) -> str:
                     left_behind[after[start]] += 1
                     grounds.add(after[start])
             film.path.append(place)
+    if not left_behind:  # What has never gone anywhere is no player.
+        for film in films:
+            film.path = [NOWHERE] * len(film.path)
     return max(left_behind, key=left_behind.__getitem__, default="")
 
 

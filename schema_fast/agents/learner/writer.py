@@ -81,7 +81,7 @@ def _general_code(features: frozenset[str]) -> str:
         title, code = re.sub(r"(?m)^from .*\n", "", source).split("\n", 1)
         parts.append(f"# {title.strip('"')}\n\n{code.strip()}\n\n")
     text = "\n".join([*parts, _CONTRACT])
-    for feature in set(re.findall(r"(?m)# for (\w+)$", text)) - features:
+    for feature in sorted(set(re.findall(r"(?m)# for (\w+)$", text)) - features):
         # The line, and all below it that is indented further.
         text = re.sub(rf"(?m)^( *)\S.*  # for {feature}\n(?:\n*\1 .*\n)*", "", text)
     # A fit then tries an unknown's candidates only where a step reads it.
