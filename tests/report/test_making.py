@@ -116,6 +116,13 @@ def test_what_does_not_fit_is_cut_from_the_longest_animations_and_texts(tmp_path
     assert data_of(page, "journal")[0]["text"] == call["output"][:5000] + "\n[The log has the rest.]"
 
 
+def test_long_reasons_are_cut_to_fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(payload, "_ROOM", 8_000)
+    plan = {"kind": "turn_committed", "plan": [[1]], "reason": random.Random(0).randbytes(9_000).hex()}
+    (kept,) = data_of(schema_fast.report(write_log(tmp_path / "log", plan, action())).page, "game")["plans"]
+    assert kept["reason"] == plan["reason"][:5000] + "\n[The log has the rest.]"
+
+
 def shown(frame, left):
     colours = (
         frame.convert("RGB").crop((left, 28, left + 256, 284)).resize((64, 64), Image.Resampling.NEAREST)

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import msgspec
 from msgspec import Struct, structs
@@ -12,7 +12,7 @@ from schema_fast.harness.picture import PALETTE
 from schema_fast.lab.report.frames import Reel
 from schema_fast.lab.report.grading import Level
 from schema_fast.lab.report.journal import LONGEST_TEXT, clipped
-from schema_fast.lab.report.story import Entry, Move, Story, Verdict
+from schema_fast.lab.report.story import Entry, Move, Plan, Story, Verdict
 from schema_fast.lab.report.versions import Change
 
 _ROOM, _ACTIONS_IN_ROOM = 3_500_000, 2000
@@ -33,10 +33,12 @@ class _Step(Struct, omit_defaults=True):
 
 
 def payload(story: Story, levels: list[Level], changes: list[Change]) -> dict[str, str]:
-    """Three parts, in base64. The journal's texts and the animations give way, if the whole is too large."""
+    """Three parts, in base64. Texts and animations give way, if the whole is too large."""
     room = _ROOM * max(len(story.moves), _ACTIONS_IN_ROOM) // _ACTIONS_IN_ROOM
-    game = _packed(_game(story, levels, changes))
-    journal = _journal(story.entries, (room - len(game)) // 2)
+    facts = _game(story, levels, changes)
+    plans = _fitted(story.plans, _clip_plan, (room - len(_packed(facts))) // 2)
+    game = _packed(facts | {"plans": plans})
+    journal = _packed(_fitted(story.entries, _clip_entry, (room - len(game)) // 2))
     animations = _animations([move.animation for move in story.moves], room - len(game) - len(journal))
     parts = {"game": game, "journal": journal, "animations": animations}
     return {name: base64.b64encode(part).decode() for name, part in parts.items()}
@@ -55,7 +57,6 @@ def _game(story: Story, levels: list[Level], changes: list[Change]) -> dict[str,
         "grids": Reel.of(grids),
         "steps": steps,
         "openingLevel": story.trace.level,
-        "plans": story.plans,
         "versions": changes,
         "levels": levels,
         "dollars": [0, *(round(spend.dollars, 6) for spend in spends)],
@@ -79,15 +80,22 @@ def _step(index: int, move: Move, story: Story, grids: list[Grid]) -> _Step:
     )
 
 
-def _journal(entries: Sequence[Entry], room: int) -> bytes:
+def _fitted[T](items: list[T], clip: Callable[[T, int], T], room: int) -> list[T]:
+    """The longest texts are cut first."""
     longest = LONGEST_TEXT
-    while len(packed := _packed(entries)) > room and longest > _SHORTEST_CLIP:
+    while len(_packed(items)) > room and longest > _SHORTEST_CLIP:
         longest //= 4
-        entries = [
-            structs.replace(entry, text=clipped(entry.text, longest), given=clipped(entry.given, longest))
-            for entry in entries
-        ]
-    return packed
+        items = [clip(item, longest) for item in items]
+    return items
+
+
+def _clip_entry(entry: Entry, longest: int) -> Entry:
+    return structs.replace(entry, text=clipped(entry.text, longest), given=clipped(entry.given, longest))
+
+
+def _clip_plan(plan: Plan, longest: int) -> Plan:
+    reason, note, expect = (clipped(text, longest) for text in (plan.reason, plan.note, plan.expect))
+    return structs.replace(plan, reason=reason, note=note, expect=expect)
 
 
 def _animations(reels: list[Reel], room: int) -> bytes:
