@@ -2,6 +2,7 @@
 
 import time
 from itertools import count
+from statistics import median
 
 import pytest
 
@@ -13,7 +14,7 @@ from schema_fast.lab.sweep.folder import read_sweep
 from tests.support.command import run
 from tests.support.corpus import GAMES
 from tests.support.walks import write_log
-from tests.sweep.helpers import BY_MODEL, lay_out, write_config
+from tests.sweep.helpers import lay_out, write_config
 
 GAME = GAMES["ls20"]
 RUNS = 40
@@ -77,19 +78,23 @@ def test_small_jobs(report, target, tmp_path, monkeypatch, kind, options):
 
 
 def test_overhead_of_a_run(target, tmp_path):
-    """Runs are never batched, so each pays for a whole Dask task."""
+    """Runs are never batched, so each pays for a whole Dask task.
+
+    These take no action, as a longer run varies from one time to the next by more than the overhead.
+    """
     lay_out(tmp_path)
     config = load_config(
-        write_config(tmp_path, f'games_folder = "games"\nseeds = {RUNS}\nagents.a = {BY_MODEL}')
+        write_config(tmp_path, f'games_folder = "games"\nseeds = {RUNS}\nagents.a.max_actions = 0')
     )
+    overheads = []
     with Cluster(Place(workers=1)) as cluster:
-        seconds = {}
-        for name in ("warm", "timed"):
+        for turn in range(4):
             started = time.perf_counter()
-            assert schema_fast.sweep(config, tmp_path / name, cluster=cluster).score == 100
+            assert schema_fast.sweep(config, tmp_path / str(turn), cluster=cluster).failed == 0
             between = time.perf_counter()
             for seed in range(RUNS):
-                folder = tmp_path / f"{name}{seed}"
+                folder = tmp_path / f"{turn}-{seed}"
                 schema_fast.play("walk", games=tmp_path / "games", profile=config.agents["a"], run=folder)
-            seconds[name] = (between - started) - (time.perf_counter() - between)
-    target("Sweep, overhead of a run", 1000 * seconds["timed"] / RUNS, at_most=50, unit=" ms")
+            overheads.append((between - started) - (time.perf_counter() - between))
+    # The first turn starts the cluster.
+    target("Sweep, overhead of a run", 1000 * median(overheads[1:]) / RUNS, at_most=50, unit=" ms")

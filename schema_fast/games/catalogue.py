@@ -121,8 +121,9 @@ def _digest(folder: Path) -> str:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
     digest = sha256(b"\n".join(lines)).hexdigest()[:16]
     with suppress(OSError):
-        _signpost(digest).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(_signpost(digest), bytes(folder.resolve()))
+        if folder_of(digest) != folder.resolve():
+            _signpost(digest).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(_signpost(digest), bytes(folder.resolve()))
     return digest
 
 
