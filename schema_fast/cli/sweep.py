@@ -1,6 +1,8 @@
 """Run games, backtests and searches in bulk, on this machine or on a cluster."""
 
 import argparse
+import signal
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import structs
@@ -33,7 +35,11 @@ def run(arguments: argparse.Namespace) -> int:
     place = {"workers": arguments.workers, "scheduler": arguments.scheduler}
     if (given := from_table(place, Place, "the command line")) != Place():
         config = structs.replace(config, cluster=given)
-    with SweepScreen() as screen:
+    with SweepScreen() as screen, ExitStack() as stack:
+        # As after Ctrl-C, Slurm's allocations are cancelled and the table is written.
+        stack.callback(
+            signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
+        )
         result = sweep(config, arguments.out, on_progress=screen.show)
     table = arguments.out / TABLE_NAME
     if arguments.json:

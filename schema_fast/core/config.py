@@ -1,5 +1,6 @@
 """Reads TOML files into Structs. An error names the file and the key."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -57,6 +58,11 @@ def from_table[T](table: Any, kind: type[T], source: Path | str, key: str = "") 
         said = str(error).replace("Object missing required field", "it lacks the key")
         said = said.replace(" | null", "").replace("`object`", "`table`")  # In TOML's terms.
         raise InputError(f"{where}: {said[:1].lower()}{said[1:]}") from None
+
+
+def expanded(path: str) -> Path:
+    """With the home folder for `~`. Path's own method would raise at a name such as `~draft.py`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def as_toml(table: Table) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from schema_fast.core.config import Table, from_table, read_table, read_text, suggestion
+from schema_fast.core.config import Table, expanded, from_table, read_table, read_text, suggestion
 from schema_fast.core.errors import InputError
 from schema_fast.engine.results import EngineChoice, SearchOptions, Strategy, Technique
 from schema_fast.engine.search.request import checked_options
@@ -152,7 +152,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     def model_file(self, game: str) -> Path | None:
         if self.world_model is None:
             return None
-        return Path(self.folder or "") / Path(self.world_model.replace("{game}", game)).expanduser()
+        return Path(self.folder or "") / expanded(self.world_model.replace("{game}", game))
 
 
 class Difference(Struct, frozen=True):
@@ -179,7 +179,7 @@ def profile_from_table(table: Table, source: Path, key: str = "") -> Profile:
         if (file := table.pop(f"{text}_file", None)) is not None:
             if text in table or not isinstance(file, str):
                 raise InputError(f"{prefix}{text}_file must be a path, and stands in place of `{text}`")
-            table[text] = read_text(source.parent / Path(file).expanduser())
+            table[text] = read_text(source.parent / expanded(file))
         if isinstance(table.get(text), str):
             table[text] = table[text].strip()
     profile = from_table(table, Profile, source, key)

@@ -39,7 +39,7 @@ def test_a_search_keeps_to_its_jobs_share(monkeypatch):
 
 
 def test_grants_never_add_up_to_more_than_is_left():
-    lane, ledger = Lane(None, "openai"), Ledger(Budget(cost=10), spent=1)
+    lane, ledger = Lane(None, "openai", request_cost=0.1), Ledger(Budget(cost=10), spent=1)
     lane.rows.extend(run_row("keys", "a", seed) for seed in range(4))
     assert [ledger.open(lane, lane.rows[n], sharers=3 - n) for n in range(3)] == [3, 3, 3]
     assert not ledger.admits(lane)
@@ -49,6 +49,15 @@ def test_grants_never_add_up_to_more_than_is_left():
     assert ledger.admits(lane)
     lane.request_cost = 0.6
     assert not ledger.admits(lane)
+
+
+def test_an_agent_has_one_run_under_way_until_its_price_is_known():
+    lane, ledger = Lane(None, "openai"), Ledger(Budget(cost=10), spent=0)
+    lane.rows.extend(run_row("keys", "a", seed) for seed in range(2))
+    ledger.open(lane, lane.rows.popleft(), sharers=2)
+    assert not ledger.admits(lane)
+    lane.note_price(0.0)
+    assert ledger.admits(lane)
 
 
 def test_money_is_shared_only_among_runs_that_their_providers_have_room_for():

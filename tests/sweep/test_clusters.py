@@ -2,16 +2,19 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
 from schema_fast import InputError
-from schema_fast.lab.sweep import slurm
+from schema_fast.lab.sweep import cluster, slurm
+from schema_fast.lab.sweep.config import Budget, Place
 from tests.harness.helpers import rows
 from tests.support.small_models import START
 from tests.support.walks import write_log
@@ -91,6 +94,24 @@ def test_a_worker_killed_on_a_separate_scheduler_changes_no_result(tmp_path):
         assert [each["step_index"] for each in rows(tmp_path / "broken" / row.folder, "action_taken")] == [
             *range(6)
         ]
+
+
+def test_a_port_that_is_no_schedulers_is_not_waited_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    lay_out(tmp_path)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(InputError, match="no Dask scheduler"),
+    ):
+        sweep(tmp_path, f'{CONFIG}cluster.scheduler = "127.0.0.1:{silent.getsockname()[1]}"')
+
+
+def test_a_job_takes_as_many_of_a_schedulers_threads_as_it_has_cores(tmp_path, monkeypatch):
+    client = Mock(status="running", nthreads=lambda: {"big": 9, "small": 2})
+    monkeypatch.setattr(cluster.Cluster, "_connect", lambda *_: client)
+    with cluster.Cluster(Place(scheduler="127.0.0.1:1")) as theirs:
+        theirs.open(Budget(job_cores=4), tmp_path, jobs=9, has_runs=False)
+        assert theirs.slots() == 3
 
 
 def test_the_command_keeps_to_loopback_and_can_be_killed(tmp_path):

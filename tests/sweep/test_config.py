@@ -1,7 +1,10 @@
+import signal
+
 import pytest
 
 from schema_fast import InputError
 from schema_fast.cli.main import main
+from schema_fast.lab.sweep import driver
 from schema_fast.lab.sweep.config import load_config
 from schema_fast.lab.sweep.plan import make_plan
 from tests.games.helpers import write_game
@@ -39,6 +42,8 @@ def plan_of(folder, text):
         (SLURM, "`host` or `interface`"),
         (f'{SLURM}host = "127.0.0.1"\nprologue = ["export OPENAI_API_KEY=sk-1"]', "would hold a key"),
         ('backtest.models = "*.py"', "nothing matches"),
+        ('backtest.models = "~draft.py"', "nothing matches"),
+        ('backtest.models = ""', "length >= 1"),
         ('search = { models = "x.py", actions = "9" }', "there is no action 9"),
     ],
 )
@@ -46,6 +51,13 @@ def test_a_bad_configuration_is_refused_before_anything_is_made(tmp_path, capsys
     assert main(["sweep", str(write_config(tmp_path, text)), "--out", str(tmp_path / "out")]) == 2
     assert said in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_request_to_terminate_lets_the_sweep_tidy_up(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(driver, "sweep", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
+    assert main(["sweep", str(write_config(tmp_path, "")), "--out", str(tmp_path / "out")]) == 130
+    assert "interrupted" in capsys.readouterr().err
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
 def test_runs_are_games_by_agents_by_seeds(tmp_path):

@@ -16,7 +16,7 @@ from schema_fast.lab.sweep.manifest import Agent
 from schema_fast.lab.sweep.provenance import merged
 from schema_fast.lab.sweep.rows import BacktestRow, ToolUse, failed
 from schema_fast.lab.sweep.table import write_table
-from schema_fast.lab.sweep.tally import tally
+from schema_fast.lab.sweep.tally import refreshed, tally
 from tests.games.helpers import CORRIDOR, write_game
 from tests.sweep.helpers import BY_MODEL, lay_out, sweep, table, write_config
 
@@ -30,8 +30,8 @@ def original(tmp_path_factory):
     config = load_config(write_config(folder, CONFIG))
     planned = plan.make_plan(config)
     row, out = planned.jobs[0][1], folder / "out"
-    played = play("walk", games=folder / "games", profile=config.agents["a"], run=out / row.folder)
-    journal.begin(out, planned.manifest, [structs.replace(tally(row, out), score=played.score)]).close()
+    play("walk", games=folder / "games", profile=config.agents["a"], run=out / row.folder)
+    journal.begin(out, planned.manifest, [refreshed(row, out, planned.manifest)]).close()
     return folder
 
 
@@ -46,6 +46,19 @@ def test_a_finished_sweep_is_reused_wherever_it_is_moved(folder):
     result = sweep(folder, CONFIG)
     assert (result.runs, result.reused, result.score, result.rows[0].level_actions) == (1, 1, 100, (3, 3))
     assert read_sweep(folder / "out") == structs.replace(result, reused=0)
+
+
+def test_a_run_that_ended_as_the_sweep_was_killed_counts_and_is_reused(folder):
+    planned = plan.make_plan(load_config(folder / "sweep.toml"))
+    journal.begin(folder / "out", planned.manifest, [planned.jobs[0][1]]).close()
+    seen = read_sweep(folder / "out")
+    assert (seen.score, seen.unfinished, seen.rows[0].actions, seen.rows[0].baselines) == (100, 0, 6, (3, 3))
+    assert sweep(folder, CONFIG).reused == 1
+
+
+def test_results_can_be_read_without_the_runs(folder):
+    shutil.rmtree(folder / "out" / "runs")
+    assert read_sweep(folder / "out").score == 100
 
 
 def refusal(folder, config=CONFIG):

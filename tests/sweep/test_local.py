@@ -2,14 +2,15 @@
 
 import shutil
 import time
-from threading import Lock, Thread
+from threading import Barrier, Lock, Thread
 
 import pytest
 
 import schema_fast
+from schema_fast.lab.sweep import task
 from schema_fast.lab.sweep.cluster import Cluster
 from schema_fast.lab.sweep.config import Place
-from tests.agents.provider import CHAT, Error, Reply, ScriptedProvider, turns
+from tests.agents.provider import CHAT, SILENCE, Error, Reply, ScriptedProvider, turns
 from tests.agents.scripts import STEP
 from tests.games.helpers import CORRIDOR, write_game
 from tests.harness.helpers import MODEL, WRONG_MODEL, rows
@@ -127,6 +128,7 @@ def test_backtests_and_searches_give_what_single_ones_do(run, tmp_path):
 def test_money_is_kept_to_and_no_request_is_made_twice(run, provider, tmp_path):
     config = f"{GAMES}{LLM}seeds = 2\n"
     assert run(config + "budget.cost = 0").unfinished == 2
+    assert (run(config + "budget.cost = 0.5").cost, len(provider.requests)) == (1, 1)
     for _ in range(2):
         short = run(config + "budget.cost = 9.5")
         assert (short.cost, len(provider.requests), short.failed) == (9, 9, 0)
@@ -135,6 +137,34 @@ def test_money_is_kept_to_and_no_request_is_made_twice(run, provider, tmp_path):
     assert (whole.cost, len(provider.requests), whole.unfinished, whole.score) == (12, 12, 0, 100)
     for path in (tmp_path / "out").rglob("*"):
         assert path.is_dir() or provider.key.encode() not in path.read_bytes()
+
+
+def test_runs_go_side_by_side_once_the_price_is_known(run, provider):
+    both = Barrier(2, timeout=60)
+
+    def meet(request):
+        if len(provider.requests) in (2, 3):
+            both.wait()
+        return step_on(request)
+
+    provider.script = meet
+    config = f"{GAMES}{LLM.replace(' }', ', max_actions = 2 }')}seeds = 2\nbudget.cost = 100"
+    assert (run(config).cost, both.broken) == (4, False)
+
+
+def test_what_a_run_spent_before_it_lost_its_worker_is_not_granted_again(run, provider, monkeypatch):
+    losses = []
+
+    def lose_the_third(request):
+        if len(provider.requests) != 3:
+            return step_on(request)
+        losses.append(True)
+        return SILENCE
+
+    provider.script = lose_the_third
+    monkeypatch.setattr(task, "_is_abandoned", lambda _: losses and losses.pop())
+    agents = LLM + LLM.replace("agents.llm", "agents.other")
+    assert run(f"{GAMES}{agents}budget = {{ cost = 3, providers.openai-chat = 1 }}").cost == 3
 
 
 def test_money_cannot_be_budgeted_without_a_price(run, provider):
@@ -199,10 +229,11 @@ def test_leaving_a_sweep_stops_its_jobs(run, tmp_path):
         run(f"{GAMES}agents.a = {BY_MODEL}", on_progress=leave_once_stalled)
     assert len(family) > 1
     wait_for(lambda: all(map(is_gone, family)), 20)
-    assert [row["status"] for row in table(tmp_path / "out")] == ["pending"]
+    assert [(row["status"], row["actions"]) for row in table(tmp_path / "out")] == [("pending", "4")]
 
 
-def test_bad_games_fail_alone(run, tmp_path):
+def test_bad_games_fail_alone(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(task, "TRIES", 2)
     faults = {"crashes": "import os; os._exit(3)", "hoards": "import time; x = b'x' * 2**29; time.sleep(600)"}
     for version, fault in (faults | {"raises": "1 / 0"}).items():
         write_game(tmp_path / "games", version, f"{fault}\n{CORRIDOR}", baseline_actions=[3, 3])
@@ -212,7 +243,7 @@ def test_bad_games_fail_alone(run, tmp_path):
     assert (result.failed, good.score, result.score) == (3, 100, 25)
     assert "cannot be loaded" in raises.error
     assert "more than its 500M" in hoards.error
-    assert "ended 3 times (exit status 3" in crashes.error
+    assert "ended 2 times (exit status 3" in crashes.error
 
 
 def test_a_job_is_stopped_at_its_time_limit(run, tmp_path):

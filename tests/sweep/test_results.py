@@ -66,6 +66,13 @@ def test_the_fallback_keeps_the_better_score_and_every_cost():
     assert (x.fallback_runs, x.cost, x.cost_with_fallback, sweep.cost, sweep.score) == (2, 3, 13, 18, 20)
 
 
+def test_baselines_that_do_not_match_the_levels_are_called_out():
+    rows = [run("x", game, 80, baselines=(3, 3), win_levels=count) for game, count in [("a", 2), ("b", 3)]]
+    assert [each.text for each in sweep_of(*rows).callouts] == [
+        "distrust the scores of b: the baselines do not match the levels"
+    ]
+
+
 def test_what_would_flatter_a_score_is_called_out():
     sweep = sweep_of(
         run("x", "a", 80, tools={"search": ToolUse(3, 2), "observe": ToolUse(4, 2)}, sandbox=False),

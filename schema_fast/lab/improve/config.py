@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from schema_fast.core.config import from_table, read_table
+from schema_fast.core.config import expanded, from_table, read_table
 from schema_fast.core.errors import InputError
 from schema_fast.games.catalogue import bare_name
 from schema_fast.harness.profile import Effort, Profile, load_profile, profile_from_table
@@ -82,7 +82,7 @@ def load_config(path: Path | str) -> Config:
     path = Path(path)
     table = read_table(path)
     if isinstance(profile := table.get("profile"), str):
-        table["profile"] = load_profile(path.parent / Path(profile).expanduser())
+        table["profile"] = load_profile(path.parent / expanded(profile))
     elif isinstance(profile, dict):
         table["profile"] = profile_from_table({"name": path.stem} | profile, path, "profile")
     config = from_table(table, Config, path)

@@ -68,12 +68,14 @@ class Ledger:
     """A run makes one request at a time, so to limit a provider's runs is to limit its requests.
 
     Each run under way holds a grant of money, and pauses rather than pass it. The rest is granted again.
+    While an agent's price is not known, no grant can be sure to cover a request, so it has one run under way.
     """
 
     def __init__(self, budget: Budget, spent: float) -> None:
         self._budget, self.spent = budget, spent
         self._grants: dict[str, float] = {}
         self._under_way: Counter[str] = Counter()
+        self._asking_price: set[Lane] = set()
 
     def admits(self, lane: Lane) -> bool:
         """Whether its first job can start now."""
@@ -81,7 +83,11 @@ class Ledger:
             return True
         if self._under_way[lane.provider] == self._budget.providers.get(lane.provider):
             return False
-        return (free := self._free()) is None or (free > 0 and free >= _needs(lane, lane.rows[0]))
+        if (free := self._free()) is None:
+            return True
+        if lane.request_cost is None and lane in self._asking_price:
+            return False
+        return free > 0 and free >= _needs(lane, lane.rows[0])
 
     def could_start(self, waiting: Counter[str]) -> int:
         """How many of the runs that wait their providers have room for."""
@@ -95,6 +101,7 @@ class Ledger:
         self._under_way[lane.provider] += 1
         if (free := self._free()) is None:
             return None
+        self._asking_price.add(lane)
         self._grants[row.id] = max(free / sharers, _needs(lane, row))
         return cost_of(row) + self._grants[row.id]
 
@@ -102,6 +109,7 @@ class Ledger:
         if lane.provider:
             self._under_way[lane.provider] -= 1
             self._grants.pop(row.id, None)
+            self._asking_price.discard(lane)
 
     def _free(self) -> float | None:
         if self._budget.cost is None:
@@ -111,4 +119,4 @@ class Ledger:
 
 
 def _needs(lane: Lane, row: Row) -> float:
-    return (row.last_request_cost if isinstance(row, RunRow) else 0.0) or lane.request_cost
+    return (row.last_request_cost if isinstance(row, RunRow) else 0.0) or lane.request_cost or 0.0

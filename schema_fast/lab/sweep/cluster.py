@@ -36,6 +36,7 @@ class Cluster:
         self._stack = ExitStack()
         self._client: Client | None = None
         self._allocations: Allocations | None = None
+        self._threads_per_job = 1
 
     def __enter__(self) -> Self:
         return self
@@ -60,22 +61,24 @@ class Cluster:
                 self._client = self._connect(self._allocations.cluster)
             memory = slurm.jobs * parse_size(slurm.memory)
             return self._client, Capacity(slurm.jobs * slots, memory, is_reserved=True)
+        # Unlike ours, these workers have a thread for each core.
+        self._threads_per_job = budget.job_cores
         if self._client is None:
             self._client = self._connect(self._place.scheduler)
         return self._client, Capacity()
 
-    def threads(self) -> int:
+    def slots(self) -> int:
         """How many jobs the present workers can do at once. Raises InputError if none will come."""
         assert self._client
         try:
             if self._client.status != "running":
                 raise ConnectionError
-            count: int = sum(self._client.nthreads().values())
+            threads: dict[str, int] = self._client.nthreads()
         except OSError:
             raise InputError("the scheduler has gone: call the sweep again to go on") from None
         if self._allocations:
-            self._allocations.tend(has_workers=count > 0)
-        return count
+            self._allocations.tend(has_workers=bool(threads))
+        return sum(max(1, count // self._threads_per_job) for count in threads.values())
 
     def _open_here(self, budget: Budget, jobs: int, has_runs: bool) -> "tuple[Client, Capacity]":
         workers, cores = self._place.workers, thread_count(None)
@@ -99,6 +102,8 @@ class Cluster:
         # What matters of Dask's troubles reaches the user as a row or an error, without its tracebacks.
         self._stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
         try:
+            if isinstance(cluster, str):
+                _greet(cluster)
             client: Client = Client(cluster, set_as_default=False, timeout=_CONNECT_SECONDS)
         except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:
             raise InputError(f"cannot reach the scheduler at {cluster}: {error}") from None
@@ -129,6 +134,21 @@ def _in_this_process(threads: int) -> Any:
             worker_dashboard_address=UNUSED_HTTP,
             scheduler_kwargs={"dashboard": False},
         )
+
+
+def _greet(address: str) -> None:
+    """Dask's client would wait for ever on a port that is not a scheduler's, such as its dashboard's."""
+    from distributed import Security
+    from distributed.comm.core import connect
+    from distributed.utils import LoopRunner
+
+    async def shake_hands() -> None:
+        await (await connect(address, _CONNECT_SECONDS, **Security().get_connection_args("client"))).close()
+
+    try:
+        LoopRunner().run_sync(shake_hands, callback_timeout=_CONNECT_SECONDS)
+    except (TimeoutError, MemoryError):  # It takes the first bytes of any answer for the length of the rest.
+        raise OSError("no Dask scheduler answers there") from None
 
 
 def _dismiss_runners(client: "Client") -> None:

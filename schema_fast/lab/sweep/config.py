@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, structs
 
 from schema_fast.agents.loop.keys import without_keys
 from schema_fast.core.actions import parse_actions
-from schema_fast.core.config import Table, from_table, read_table, suggestion
+from schema_fast.core.config import Table, expanded, from_table, read_table, suggestion
 from schema_fast.core.errors import InputError
 from schema_fast.core.sizes import parse_size
 from schema_fast.engine.results import EngineChoice, SearchOptions, Strategy, Technique
@@ -19,7 +19,8 @@ from schema_fast.lab.sweep.manifest import Fallback
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
-Paths = str | Annotated[list[str], Meta(min_length=1)]
+Pattern = Annotated[str, Meta(min_length=1)]
+Paths = Pattern | Annotated[list[Pattern], Meta(min_length=1)]
 
 _ADDRESS = re.compile(r"((tcp|tls|wss?|ucx)://)?([\w.-]+|\[[\w:]+\]):\d{1,5}")
 _SETS_A_KEY = re.compile(r"_API_KEY=[\"']?[\w-]")
@@ -184,7 +185,7 @@ def load_config(path: Path | str) -> Config:
 
 def _profile(agent: str | Table, source: Path, name: str) -> Profile:
     if isinstance(agent, str):
-        return load_profile(source.parent / Path(agent).expanduser())
+        return load_profile(source.parent / expanded(agent))
     if not isinstance(agent, dict):
         raise InputError(f"{source}: agents.{name} must be a profile's file, or a table")
     return profile_from_table({"name": name} | agent, source, f"agents.{name}")

@@ -67,20 +67,25 @@ class Dispatcher:
     def hand_out(self) -> bool:
         """Fills the free slots. False once nothing is under way and nothing more can start."""
         if time.monotonic() > self._counted_at + _COUNT_SECONDS:
-            threads = self._cluster.threads()
-            self.slots, self._counted_at = min(threads, self._most_slots or threads), time.monotonic()
+            slots = self._cluster.slots()
+            self.slots, self._counted_at = min(slots, self._most_slots or slots), time.monotonic()
+        for task in self._tasks.values():
+            if task.lane.request_cost is None and (pulse := self._pulses.get(task.rows[0].id)):
+                task.lane.note_price(pulse.request_cost)
         while len(self._tasks) < self.slots and (lane := self._lanes.next_turn(self._ledger.admits)):
             self._submit(lane)
         return bool(self._tasks) or any(map(self._ledger.admits, self._lanes))
 
     def collect(self) -> Iterator[tuple[Lane, Row]]:
-        """Waits a moment for jobs to end."""
+        """Waits a moment for jobs to end. A run that lost its worker comes back as it went."""
         try:
             future = self._ended.get(timeout=_REPORT_SECONDS)
         except Empty:
             return
         task = self._tasks.pop(future)
         done = self._result(future, task)
+        if not done.rows and isinstance(task.lane.work, Plays):
+            done = Done(task.rows)  # What it spent must be counted before its grant is given to another.
         self._ledger.close(task.lane, task.rows[0])
         self._pulses.pop(task.rows[0].id, None)
         for row in reversed(task.rows[len(done.rows) :]):
@@ -121,7 +126,7 @@ class Dispatcher:
         try:
             return msgspec.msgpack.decode(future.result(), type=Done)
         except Exception as error:
-            self._cluster.threads()  # If the scheduler has gone, no job is to blame.
+            self._cluster.slots()  # If the scheduler has gone, no job is to blame.
             first = task.rows[0].id
             self._losses[first] = self._losses.get(first, 0) + 1
             if isinstance(error, KilledWorker) and self._losses[first] < _MOST_LOSSES:

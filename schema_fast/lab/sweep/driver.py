@@ -47,7 +47,7 @@ def sweep(
                 for lane, row in dispatcher.collect():
                     changed = state.settle(lane, row)
                     journal.append(file, changed)
-                    ended += changed[:1] if row.status != "paused" else []
+                    ended += changed[:1] if changed[0].status in ("finished", "failed") else []
                 is_busy = dispatcher.hand_out()
                 if on_progress:
                     on_progress(state.progress(dispatcher.slots, dispatcher.running(), ended))

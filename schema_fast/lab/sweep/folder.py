@@ -9,6 +9,7 @@ from schema_fast.core.log_lines import numbered_lines
 from schema_fast.lab.sweep.manifest import FORMAT_VERSION, Manifest
 from schema_fast.lab.sweep.results import Sweep, summarise
 from schema_fast.lab.sweep.rows import Row
+from schema_fast.lab.sweep.tally import brought_up_to_date
 
 MANIFEST_NAME = "sweep.json"
 JOURNAL_NAME = "results.ndjson"
@@ -30,7 +31,8 @@ def is_sweep(folder: Path) -> bool:
 
 def read_sweep(folder: Path | str) -> Sweep:
     """The results so far, even of a sweep that is under way or was killed. Raises InputError."""
-    return summarise(read_manifest(Path(folder)), read_rows(Path(folder)).values())
+    manifest = read_manifest(folder := Path(folder))
+    return summarise(manifest, brought_up_to_date(read_rows(folder).values(), folder, manifest))
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -12,13 +12,17 @@ _LARGEST_BATCH = 256
 
 @dataclass(eq=False)
 class Lane:
-    """`provider` is of its agent's LLM. `request_cost` is what its next request is likely to cost."""
+    """`provider` is of its agent's LLM. `request_cost` is of a recent request, and None before any reply."""
 
     work: Work
     provider: str | None = None
     rows: deque[Row] = field(default_factory=deque)
     batch: int = 1
-    request_cost: float = 0.0
+    request_cost: float | None = None
+
+    def note_price(self, request_cost: float | None) -> None:
+        if request_cost is not None:
+            self.request_cost = request_cost
 
     def adapt(self, done: Done, slice_seconds: float) -> None:
         """Small jobs travel together, so that the cost of a task is spread over a slice of time."""

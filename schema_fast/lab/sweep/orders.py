@@ -64,12 +64,13 @@ class Order(Struct):
 
 
 class Pulse(Struct, frozen=True, tag=True):
-    """Of a run that is under way."""
+    """Of a run that is under way. `request_cost` is of its last request, if it has made one."""
 
     id: str
     levels: int
     actions: int
     cost: float
+    request_cost: float | None
 
 
 class Done(Struct, tag=True):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from schema_fast.core.config import expanded
 from schema_fast.core.errors import InputError
 from schema_fast.core.events import read_trace
 from schema_fast.core.log_files import logs_at
@@ -40,16 +41,21 @@ class Plan:
 
 
 def make_plan(config: Config) -> Plan:
-    """Raises InputError for what is missing. What is there but is broken fails its own jobs only."""
+    """Raises InputError for a missing game or trace. A bad model, log or LLM fails its own jobs only."""
     root = Path(config.folder).absolute()
-    games_folder = None if config.games_folder is None else root / Path(config.games_folder).expanduser()
+    games_folder = None if config.games_folder is None else root / expanded(config.games_folder)
     has_runs = config.agents or config.games or games_folder
     profiles = (config.agents or {"learner": Profile(name="learner")}) if has_runs else {}
     games = _games(config.games, games_folder) if has_runs else {}
     agents = {name: _agent(profile, games) for name, profile in profiles.items()}
     where = str(games_folder) if games_folder else None
     lanes = {
-        name: Lane(Plays(agent.profile, agent.models, games, where), provider_of(profiles[name]))
+        name: Lane(
+            Plays(agent.profile, agent.models, games, where),
+            provider_of(profiles[name]),
+            # Another player may never ask its LLM, so there is no first reply to wait for.
+            request_cost=None if profiles[name].plays == "llm" else 0.0,
+        )
         for name, agent in agents.items()
     }
     fallback = lanes.pop(config.fallback.agent) if config.fallback else None
@@ -150,7 +156,7 @@ def _model_jobs(table: Backtests, name: str, root: Path, planned: int) -> Iterat
 def _paths(patterns: str | list[str], root: Path) -> list[Path]:
     paths: list[Path] = []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        whole = Path(pattern).expanduser()
+        whole = expanded(pattern)
         # Unlike Path.glob, this takes an absolute pattern.
         matches = glob.iglob(str(whole), root_dir=root, recursive=True)  # noqa: PTH207
         names = [str(whole)] if (root / whole).exists() else sorted(matches)

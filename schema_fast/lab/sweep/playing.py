@@ -11,7 +11,6 @@ from schema_fast.agents.loop.errors import LLM_FAILED
 from schema_fast.agents.play import play
 from schema_fast.core.config import from_table
 from schema_fast.core.errors import InputError
-from schema_fast.core.score import game_score
 from schema_fast.engine.model import read_model
 from schema_fast.games.catalogue import bare_name, find_game
 from schema_fast.harness.events import ActionTaken, Event, LlmReplied
@@ -36,32 +35,29 @@ class _Watch:
     """Follows a run's log, to report on it and to keep it within its allowance."""
 
     def __init__(self, run: RunRow, allowance: float | None, send: Callable[[Pulse], None]) -> None:
-        self._pulse = Pulse(run.id, run.levels, run.actions, run.cost or 0.0)
-        self._is_priced, self._request_cost = run.cost is not None, run.last_request_cost
+        self._pulse = Pulse(run.id, run.levels, run.actions, run.cost or 0.0, run.next_request_cost)
+        self._is_priced = run.cost is not None
         self._allowance, self._send, self._sent_at = allowance, send, time.monotonic()
 
     def follow(self, event: Event) -> None:
-        pulse = self._pulse
+        pulse, is_news = self._pulse, time.monotonic() > self._sent_at + _PULSE_SECONDS
         if isinstance(event, ActionTaken):
             self._pulse = structs.replace(pulse, levels=event.level, actions=pulse.actions + 1)
+            is_news |= event.level != pulse.levels
         elif isinstance(event, LlmReplied):
             self._is_priced &= event.cost is not None
-            self._request_cost = event.cost or 0.0
-            self._pulse = structs.replace(pulse, cost=pulse.cost + self._request_cost)
-        if self._pulse.levels != pulse.levels or time.monotonic() > self._sent_at + _PULSE_SECONDS:
-            self._beat()
+            cost, is_news = event.cost or 0.0, True
+            self._pulse = structs.replace(pulse, cost=pulse.cost + cost, request_cost=cost)
+        if is_news:
+            self._send(self._pulse)
+            self._sent_at = time.monotonic()
 
     def before_request(self, has_price: bool) -> None:
         if self._allowance is not None:
             if not (has_price and self._is_priced):
                 raise _Halt(_NO_PRICE)
-            if round(self._pulse.cost + self._request_cost - self._allowance, 8) > 0:
+            if round(self._pulse.cost + (self._pulse.request_cost or 0.0) - self._allowance, 8) > 0:
                 raise _Halt
-        self._beat()
-
-    def _beat(self) -> None:
-        self._send(self._pulse)
-        self._sent_at = time.monotonic()
 
 
 def play_run(order: Order, work: Plays, run: RunRow, send: Callable[[Pulse], None]) -> RunRow:
@@ -75,7 +71,7 @@ def play_run(order: Order, work: Plays, run: RunRow, send: Callable[[Pulse], Non
     if model and hash_of(read_model(model)) != work.models.get(game.id):
         raise InputError(f"{model} has changed since the sweep began")
 
-    run = tally(run, sweep)
+    run = tally(structs.replace(run, baselines=listing.baselines), sweep)
     if run.status == "pending" or (run.error or "").startswith(LLM_FAILED):
         if profile.llm:
             # A new run's first reply is logged only once the game is open, so nothing slow may come between.
@@ -96,11 +92,4 @@ def play_run(order: Order, work: Plays, run: RunRow, send: Callable[[Pulse], Non
                 tally(run, sweep), status="failed" if halt.error else "paused", error=halt.error
             )
         run = tally(run, sweep)
-    if run.status != "finished" or not listing.baselines:
-        return run
-    if run.levels > len(listing.baselines):
-        raise InputError(
-            f"{game.id} has baselines for {len(listing.baselines)} levels, and more were cleared"
-        )
-    score = game_score(run.level_actions, listing.baselines)
-    return structs.replace(run, baselines=listing.baselines, score=score)
+    return run

@@ -187,6 +187,13 @@ def _gaps(runs: list[RunRow], scored: set[str]) -> Iterator[Callout]:
             yield Callout("unfinished", text, agent)
     if games := sorted({run.game for run in runs} - scored):
         yield Callout("baselines", f"the scores leave out games with no baselines: {', '.join(games)}")
+    ill_fitted = {
+        run.game for run in runs if run.win_levels and len(run.baselines) not in (0, run.win_levels)
+    }
+    if games := sorted(ill_fitted):
+        yield Callout(
+            "baselines", f"distrust the scores of {', '.join(games)}: the baselines do not match the levels"
+        )
     if count := sum(not run.sandbox for run in runs):
         yield Callout("sandbox", f"{count:,} of the runs had no sandbox, so a model could read its game")
 

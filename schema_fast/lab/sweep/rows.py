@@ -57,6 +57,11 @@ class RunRow(_Row, frozen=True, kw_only=True, tag="run"):
     tools: dict[str, ToolUse] = {}
     log_bytes: int = 0
 
+    @property
+    def next_request_cost(self) -> float | None:
+        """It is taken to be like the last, if there has been one."""
+        return self.last_request_cost if self.requests else None
+
 
 class _ModelRow(_Row, frozen=True, kw_only=True):
     model: str

@@ -1,12 +1,10 @@
 """Where a sweep stands: each job's latest row, the lanes in which the undone wait, and what is spent."""
 
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct, structs
 
-from schema_fast.core.errors import InputError
 from schema_fast.lab.sweep.budget import Ledger, cost_of
 from schema_fast.lab.sweep.config import Budget
 from schema_fast.lab.sweep.folder import is_sweep, read_manifest, read_rows
@@ -15,7 +13,7 @@ from schema_fast.lab.sweep.plan import Plan, run_row
 from schema_fast.lab.sweep.provenance import merged
 from schema_fast.lab.sweep.results import needs_fallback
 from schema_fast.lab.sweep.rows import Row, RunRow, failed
-from schema_fast.lab.sweep.tally import log_bytes, tally
+from schema_fast.lab.sweep.tally import brought_up_to_date, refreshed
 
 
 class Progress(Struct, frozen=True, kw_only=True):
@@ -46,7 +44,8 @@ class State:
         if is_sweep(folder):
             manifest = read_manifest(folder)
             runs = {row.id: row for _, row in plan.jobs if isinstance(row, RunRow)}
-            rows = map(self._refreshed, (runs | read_rows(folder)).values())
+            known = (runs | read_rows(folder)).values()
+            rows = (refreshed(row, folder, manifest) if isinstance(row, RunRow) else row for row in known)
             self._earlier = {row.id: row for row in rows if _has_results(row)}
             self.manifest = merged(manifest, self._earlier.values(), plan.manifest, folder)
         for lane, row in plan.jobs:
@@ -59,15 +58,17 @@ class State:
         self.ledger = Ledger(budget, sum(map(cost_of, self.rows.values())))
 
     def wanted(self) -> list[Row]:
-        return [row for row in self.rows.values() if not row.retired]
+        rows = (row for row in self.rows.values() if not row.retired)
+        return brought_up_to_date(rows, self._folder, self.manifest)
 
     def settle(self, lane: Lane, row: Row) -> list[Row]:
         """Takes a job's row from a worker. Returns that as it is kept, and any other that it changes."""
-        if row.status == "failed":
-            row = failed(self._refreshed(row), row.error)  # It may have played, and paid, before it failed.
         if isinstance(row, RunRow):
-            lane.request_cost = row.last_request_cost or lane.request_cost
-        if row.status == "paused":
+            # It may have played, and paid, before it failed or lost its worker.
+            latest = refreshed(row, self._folder, self.manifest)
+            lane.note_price(latest.next_request_cost)
+            row = failed(structs.replace(latest, score=None), row.error) if row.status == "failed" else latest
+        if row.status in ("pending", "paused"):
             self.lanes.add(lane, row, first=True)
         self.ledger.spent += cost_of(row) - cost_of(self.rows[row.id])
         self.rows[row.id] = row
@@ -97,7 +98,7 @@ class State:
             if row.status != "finished":
                 row = structs.replace(row, status="pending", error=None)
         if isinstance(row, RunRow):
-            lane.request_cost = row.last_request_cost or lane.request_cost
+            lane.note_price(row.next_request_cost)
         if row.status == "pending":
             self.lanes.add(lane, row, first=earlier is not None)
         self.reused += row.status == "finished"
@@ -112,14 +113,6 @@ class State:
         second = run_row(row.game, rule.agent, row.seed, is_fallback=True)
         is_wanted = second.id in self.rows and not self.rows[second.id].retired
         return [] if is_wanted else [self._want(self._fallback, second)]
-
-    def _refreshed(self, row: Row) -> Row:
-        """A run's log can be ahead of its row, after a kill, or it can have been deleted."""
-        if not isinstance(row, RunRow) or log_bytes(row, self._folder) == row.log_bytes:
-            return row
-        with suppress(InputError):  # Its job will report the damage.
-            row = tally(row, self._folder)
-        return structs.replace(row, status="pending", score=None, log_bytes=log_bytes(row, self._folder))
 
 
 def _has_results(row: Row) -> bool:

@@ -1,6 +1,8 @@
 """Fills in a run's row from its log, which is the only store of what the run did."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -10,12 +12,15 @@ from schema_fast.agents.loop.errors import LLM_FAILED
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of
 from schema_fast.core.log_rows import Head, skim_rows
+from schema_fast.games.catalogue import find_game
 from schema_fast.games.game import GameState
 from schema_fast.harness.profile import Profile
 from schema_fast.harness.rights import may_use
 from schema_fast.harness.spend import Spend
+from schema_fast.lab.scoring.scores import score_run
 from schema_fast.lab.scoring.tally import Tally, read_tally
-from schema_fast.lab.sweep.rows import RunRow, ToolUse
+from schema_fast.lab.sweep.manifest import Manifest
+from schema_fast.lab.sweep.rows import Row, RunRow, ToolUse
 
 
 class _Entry(Head):
@@ -35,14 +40,35 @@ class _Entry(Head):
 _TALLIED = {"run_started", "tool_finished", "llm_replied", "run_finished"}
 
 
-def log_bytes(run: RunRow, sweep: Path) -> int:
+def refreshed(row: RunRow, sweep: Path, manifest: Manifest) -> RunRow:
+    """A run's log can be ahead of its row, while it plays or after a kill, or it can have been deleted."""
+    if (size := _log_bytes(row, sweep)) == row.log_bytes:
+        return row
+    if game := next((game for game in manifest.games if game.id == row.game), None):
+        with suppress(InputError):  # Its job will report the damage.
+            baselines = row.baselines or game.baselines
+            if baselines is None:
+                baselines = find_game(game.id, seed=row.seed).baselines
+            return tally(structs.replace(row, baselines=baselines), sweep)
+    return structs.replace(row, status="pending", score=None, log_bytes=size)
+
+
+def brought_up_to_date(rows: Iterable[Row], sweep: Path, manifest: Manifest) -> list[Row]:
+    """For a reader, to whom a finished run's row holds good even without its folder."""
+    return [
+        refreshed(row, sweep, manifest) if isinstance(row, RunRow) and row.status != "finished" else row
+        for row in rows
+    ]
+
+
+def _log_bytes(run: RunRow, sweep: Path) -> int:
     log = log_of(sweep / run.folder)
     return log.stat().st_size if log.is_file() else 0
 
 
 def tally(run: RunRow, sweep: Path) -> RunRow:
-    """It is `pending` if play was cut short, and has no score yet. A damaged log raises InputError."""
-    size = log_bytes(run, sweep)
+    """It is `pending` if play was cut short, or else scored by its `baselines`. Damage raises InputError."""
+    size = _log_bytes(run, sweep)
     tools: dict[str, ToolUse] = defaultdict(ToolUse)
     sittings: list[_Entry] = []
     spend, last_cost, reason = Spend(), 0.0, None
@@ -64,16 +90,19 @@ def tally(run: RunRow, sweep: Path) -> RunRow:
     error = reason if reason and reason.startswith(LLM_FAILED) else None
     if len({sitting.profile_hash for sitting in sittings}) > 1:
         error = f"another profile has played in {run.folder}: delete that folder to play it afresh"
+    played, score = Tally(), None
     try:
-        played = read_tally(sweep / run.folder) if sittings else Tally()
+        played = read_tally(sweep / run.folder) if sittings else played
+        if run.baselines and reason is not None and not error:
+            score = score_run(played, run.baselines, run.folder).score
     except InputError as contradiction:
-        played, error = Tally(), str(contradiction)  # What it cost still counts.
+        error = str(contradiction)  # What it cost still counts.
     return structs.replace(
         run,
         status="failed" if error else "pending" if reason is None else "finished",
         error=error,
         seconds=spend.seconds,
-        score=None,
+        score=score,
         state=cast(GameState, played.state) if sittings else None,
         levels=played.levels,
         win_levels=played.win_levels or 0,
