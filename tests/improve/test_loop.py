@@ -12,7 +12,7 @@ import pytest
 from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import load_profile
 from schema_fast.lab.improve.loop import improve
-from tests.agents.provider import CHAT, text_of, turns
+from tests.agents.provider import CHAT, Error, text_of, turns
 from tests.agents.scripts import commit
 from tests.games.helpers import CORRIDOR, write_game
 
@@ -105,7 +105,7 @@ def test_only_a_harmless_gain_is_promoted_and_the_proposer_hears_of_training_alo
     assert not any(f"secret-of-{split}" in "".join(harmed.briefs) for split in ("validation", "test"))
 
 
-def test_it_stops_at_its_budget_and_goes_on_after_that_or_a_crash_paying_once(provider):
+def test_it_stops_at_its_budget_and_goes_on_after_that_an_outage_or_a_crash_paying_once(provider):
     def crash(line):
         if "on validation" in line:
             raise Killed
@@ -117,6 +117,10 @@ def test_it_stops_at_its_budget_and_goes_on_after_that_or_a_crash_paying_once(pr
     assert result.cost <= 0.18
     assert result.test_after == result.test_before > 0
     Path("c.toml").write_text(CONFIG)
+    provider.script = lambda _: Error(401)
+    with pytest.raises(InputError, match=r"401.*goes on from here"):
+        improve("c.toml", "out")
+    provider.script = script
     with pytest.raises(Killed):
         improve("c.toml", "out", on_progress=crash)
     result = improve("c.toml", "out")

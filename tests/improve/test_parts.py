@@ -41,6 +41,8 @@ def test_an_edit_changes_its_key_alone(edit, value):
         (Edit("learner.spell", 0), "does not fit"),
         (Edit("seconds", -1), "above 0"),
         (Edit("seconds", 1e6), "not small"),
+        (Edit("search.max_depth", "null"), "would lift"),
+        (Edit("search.max_depth", 10**30), "a search needs"),
         (Edit("prompt", "x" * 2001), "at most 2,000"),
         (Edit("instructions", "x", replaces="absent"), "occurs 0 times"),
         (Edit("learner.warm_up", 12), "changes nothing"),

@@ -24,7 +24,16 @@ from pydantic_ai.tools import ToolDefinition
 from schema_fast.agents.loop.budget import before_request
 from schema_fast.agents.loop.clock import Clock
 from schema_fast.agents.loop.conversation import Conversation
-from schema_fast.agents.loop.errors import LLM_FAILED, ContextFull, Failure, PicturesRefused, Rejection, Stop
+from schema_fast.agents.loop.errors import (
+    LLM_FAILED,
+    LLM_UNUSABLE,
+    REJECTED,
+    ContextFull,
+    Failure,
+    PicturesRefused,
+    Rejection,
+    Stop,
+)
 from schema_fast.agents.loop.keys import without_keys
 from schema_fast.agents.loop.messages import messages_of, row_of
 from schema_fast.agents.loop.prices import cost_of, has_price
@@ -78,9 +87,10 @@ class Client:
         if not isinstance(stop, Failure):
             return str(stop)
         host = urlsplit(self._model.base_url or "").netloc.rpartition("@")[2]
+        why = f"{stop} (at {host})" + f"; {REJECTED}" * isinstance(stop, Rejection)
         if self.proven:
-            return f"{LLM_FAILED}: {stop} (at {host})"
-        raise self._unusable(f"{stop} (at {host})") from None
+            return f"{LLM_FAILED}: {why}"
+        raise self._unusable(why) from None
 
     def ask(
         self, conversation: Conversation, notify: Callable[[str], None], role: Role | None = None
@@ -108,7 +118,7 @@ class Client:
         return structs.replace(row, text="", calls=0, message=None)
 
     def _unusable(self, reason: object) -> InputError:
-        return InputError(without_keys(f"cannot use the LLM {self.settings.llm}: {reason}"))
+        return InputError(without_keys(f"{LLM_UNUSABLE} {self.settings.llm}: {reason}"))
 
     def _request(self, conversation: Conversation, role: Role | None = None) -> ModelResponse:
         role = role or role_of(conversation.agent, self.settings)

@@ -85,12 +85,11 @@ def apply(edit: Edit, profile: Profile, editable: Collection[str]) -> Profile:
         edited = msgspec.convert(table, Profile, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"the value does not fit: {error}") from None
-    value, known = (
-        edited.values().get(edit.key),
-        [each.values().get(edit.key) for each in (profile, DEFAULTS)],
-    )
+    value, *known = (each.values().get(edit.key) for each in (edited, profile, DEFAULTS))
+    if value is None:
+        raise InputError("it would lift the setting, and an edit may only change it")
     sizes = [size for size in known if isinstance(size, int | float)]
-    if sizes and (value or 0) > MOST_GROWTH * max(1, *sizes):
+    if sizes and value > MOST_GROWTH * max(1, *sizes):
         raise InputError(f"it is not small: a number may grow at most {MOST_GROWTH} times")
     if edited.hash == profile.hash:
         raise InputError("it changes nothing")

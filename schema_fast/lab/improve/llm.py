@@ -49,7 +49,8 @@ def ask_for_edits(
 
 
 def _read(call: Call) -> Proposed:
-    arguments = call.arguments or {}
+    if (arguments := call.arguments) is None:
+        return Proposed(Edit("", None), "it is malformed: its arguments are not a whole JSON object")
     try:
         return Proposed(Edit(**msgspec.structs.asdict(Propose.from_arguments(arguments))))
     except ValueError as error:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import fmean
 
+from schema_fast.agents.loop.errors import is_outage
 from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import Profile
 from schema_fast.lab.improve.config import SPLITS, Config, SplitName
@@ -62,10 +63,16 @@ class Trials:
             raise OutOfBudget
 
     def runs(self, split: SplitName, profile: Profile) -> Runs:
-        """Raises OutOfBudget, or RunsFailed: to count a broken run as 0 would promote whatever came next."""
+        """Raises OutOfBudget, or RunsFailed: to count a broken run as 0 would promote whatever came next.
+
+        An outage says nothing of the profile, and is a plain InputError.
+        """
         self.play(split, profile)
         runs = self._played[split, profile.hash]
-        if errors := [run.error for run in runs if run.status == "failed"]:
+        errors = [run.error or "" for run in runs if run.status == "failed"]
+        if outage := next(filter(is_outage, errors), None):
+            raise InputError(f"{outage}. The same command goes on from here")
+        if errors:
             raise RunsFailed(f"{len(errors)} of the {split} runs of {profile.hash} failed: {errors[0]}")
         return runs
 
