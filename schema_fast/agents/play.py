@@ -58,6 +58,9 @@ def play(
     With `online`, the game is on the ARC-AGI-3 service, in `competition` mode or not.
     `on_event` gets each row of the log as it is written. Bad input raises InputError.
     """
+    if unknown := choices.keys() - Choices.__annotations__:
+        # Any other key of a profile could widen the run's rights.
+        raise TypeError(f"play() got an unexpected keyword argument {min(unknown)!r}")
     if llm is not None and world_model is not None:
         raise InputError("give an LLM or a world model, not both")
     if competition and not online:

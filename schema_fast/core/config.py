@@ -47,10 +47,12 @@ def from_table[T](table: Any, kind: type[T], source: Path | str, key: str = "") 
     """`key` is where the table stands in `source`. A key that a Struct lacks is an error, at any depth."""
     where = f"{source}: {key}" if key else str(source)
     # The parts go first, so that the innermost key takes the blame.
-    for part_key, part, part_kind in _parts(table, kind, source, key):
+    parts = list(_parts(table, kind, source, key))
+    for part_key, part, part_kind in parts:
         from_table(part, part_kind, source, part_key)
     try:
-        return msgspec.convert(table, kind)
+        # A count may be written as 1e6.
+        return msgspec.convert(table, kind, strict=not (parts or isinstance(table, float)))
     except (msgspec.ValidationError, InputError) as error:
         choices = [choice for form in _forms(kind) for choice in get_args(form) if isinstance(choice, str)]
         if choices and isinstance(table, str):

@@ -181,10 +181,14 @@ class SearchFinished(Event, tag="search_finished"):
 
 
 class LlmConfigured(Event, tag="llm_configured"):
-    """`seconds` were spent before this row, chiefly on a new run's first request."""
+    """`seconds` were spent before this row, chiefly on a new run's first request.
+
+    `prompt` is the main agent's in full, since the built-in one is no part of a profile.
+    """
 
     settings: Profile
     seconds: float
+    prompt: str | None = None
 
 
 class LlmTold(Event, tag="llm_told", omit_defaults=True):

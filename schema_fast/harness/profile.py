@@ -20,12 +20,17 @@ Player = Literal["llm", "model", "learner", "external"]
 Ablation = Literal["backtest", "planner", "step_check"]
 Hazard = Literal["death", "untested", "long"]
 Count = Annotated[int, Meta(ge=1)]
+Name = Annotated[str, Meta(min_length=1)]
 
 OF_ONE_LLM = ("effort", "context", "prices")
 CAPS = ("max_tokens", "max_cost", "max_minutes")
 TEXTS = ("prompt", "instructions")
 _LABELS = ("name", "folder")
 _SETS = ("tools", "without", "gate.always_risky", "search.without")
+
+
+def _least(asked: int | None, limit: int | None) -> int | None:
+    return min((count for count in (asked, limit) if count is not None), default=None)
 
 
 class GatePolicy(Struct, frozen=True, kw_only=True):
@@ -45,9 +50,7 @@ class SearchPolicy(Struct, frozen=True, kw_only=True):
     memory_mb: Count = SearchOptions().memory >> 20
 
     def __post_init__(self) -> None:
-        checked_options(
-            SearchOptions(strategy=self.strategy, without=self.without, memory=self.memory_mb << 20)
-        )
+        checked_options(self.applied_to(SearchOptions()))
 
     def applied_to(self, asked: SearchOptions) -> SearchOptions:
         """A caller may choose another strategy, or ask for less."""
@@ -56,10 +59,13 @@ class SearchPolicy(Struct, frozen=True, kw_only=True):
             asked,
             strategy=self.strategy if asked.strategy == "auto" else asked.strategy,
             without=[*asked.without, *self.without],
-            max_depth=_least(asked.max_depth, self.max_depth),
+            max_depth=self.depth_for(asked.max_depth),
             threads=_least(asked.threads, self.threads),
             memory=memory if asked.memory == SearchOptions().memory else min(asked.memory, memory),
         )
+
+    def depth_for(self, asked: int | None) -> int | None:
+        return _least(asked, self.max_depth)
 
 
 class Profile(Struct, frozen=True, kw_only=True):
@@ -69,10 +75,10 @@ class Profile(Struct, frozen=True, kw_only=True):
     `world_model` is a path from `folder`. With no `tools`, the agent has them all.
     """
 
-    name: str | None = None
+    name: Name | None = None
     player: Player | None = None
-    llm: str | None = None
-    world_model: str | None = None
+    llm: Name | None = None
+    world_model: Name | None = None
     folder: str | None = None
     prompt: str | None = None
     instructions: str = ""
@@ -117,7 +123,8 @@ class Profile(Struct, frozen=True, kw_only=True):
             raise InputError(f"the effort must be one of {', '.join(get_args(Effort))}, not {self.effort}")
         for name in (*CAPS, *OF_ONE_LLM):
             if self.llm is None and getattr(self, name) is not None:
-                raise InputError(f"--{name.replace('_', '-')} applies to an LLM, and none is given")
+                where = "with it" if self.name is None else "in the profile"
+                raise InputError(f"--{name.replace('_', '-')} applies to an LLM, and none is given {where}")
         if self.plays == "llm" and self.llm is None:
             raise InputError("the player is an LLM, and `llm` names none")
         if self.plays != "model" and self.world_model is not None:
@@ -133,11 +140,13 @@ class Profile(Struct, frozen=True, kw_only=True):
         """Of its values, however they were written."""
         return sha256(json.dumps(self.values(), sort_keys=True).encode()).hexdigest()[:16]
 
+    def checked(self) -> "Profile":
+        """With each value of its key's own type, so that 5 and 5.0 are the same. Raises InputError."""
+        return from_table(msgspec.to_builtins(self), Profile, "the profile")
+
     def table(self) -> Table:
         """Its whole contents, as `profile_from_table` takes them."""
-        # By way of a conversion, which makes 5 and 5.0 the same.
-        plain = from_table(msgspec.to_builtins(self), Profile, "the profile")
-        table: Table = json.loads(msgspec.json.encode(plain), object_hook=_without_nulls)
+        table: Table = json.loads(msgspec.json.encode(self.checked()), object_hook=_without_nulls)
         return table
 
     def values(self) -> dict[str, Any]:
@@ -207,7 +216,3 @@ def dotted(table: Table, prefix: str = "") -> dict[str, Any]:
 
 def _without_nulls(table: Table) -> Table:
     return {key: value for key, value in table.items() if value is not None}
-
-
-def _least(asked: int | None, limit: int | None) -> int | None:
-    return min((count for count in (asked, limit) if count is not None), default=None)

@@ -8,6 +8,8 @@ from schema_fast.core.actions import RESET, Action
 from schema_fast.core.errors import InputError
 from schema_fast.engine.connection import WorkerKilled
 from schema_fast.engine.forecast import Forecast
+from schema_fast.engine.guesses import branches_of
+from schema_fast.engine.syntax import uses_numba
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.events import Judge, RiskDecided
 from schema_fast.harness.log import Log
@@ -68,7 +70,7 @@ class Clearance:
         if self.person is None:
             is_cleared("nobody", ruling := Ruling(False, "nobody is there to approve it"))
         else:
-            approves = self.person(RiskyCall(list(plan), risks, objection))
+            approves = self.person(RiskyCall(list(plan), risks, objection)) is True
             ruling = Ruling(approves, f"the user {'approves' if approves else 'refuses'} it")
             if is_cleared("person", ruling):
                 return
@@ -87,6 +89,8 @@ class Clearance:
         guesses = [number for number, forecast in enumerate(forecasts, 1) if forecast.untried]
         if "untested" in named and guesses:
             yield f"no recorded step has exercised a rule behind action {listed(guesses, 8)}"
+        elif "untested" in named and forecasts and uses_numba(branches_of(self._theory.source()).tree):
+            yield "the model uses numba, so its untested rules cannot be told"
 
     def _forecasts(self, plan: Sequence[Action]) -> list[Forecast]:
         """Of any model that runs, certified or not."""

@@ -198,7 +198,7 @@ def open_run(
             log.append(
                 Notice(f"{listing.id} has {levels} levels and {baselines} baselines: distrust its score")
             )
-        session = stack.enter_context(closing(Session(workspace, trace, theory, gate)))
+        session = stack.enter_context(closing(Session(workspace, trace, theory, gate, settings.seconds)))
         background = stack.enter_context(closing(Background(theory, trace)))
         yield Run(
             folder,

@@ -27,10 +27,13 @@ _LOST = "The session is lost, and the next call starts a new one."
 
 
 class Session:
-    """Its process starts with the first code that is run."""
+    """Its process starts with the first code that is run. `seconds` are the default for a search."""
 
-    def __init__(self, workspace: Workspace, trace: Trace, theory: Theory, gate: Gate) -> None:
+    def __init__(
+        self, workspace: Workspace, trace: Trace, theory: Theory, gate: Gate, seconds: float
+    ) -> None:
         self._workspace, self._trace, self._theory, self._gate = workspace, trace, theory, gate
+        self._defaults = {"seconds": seconds}
         self._connection: Connection | None = None
 
     def execute(self, code: str, seconds: float) -> Finished:
@@ -74,7 +77,7 @@ class Session:
     def _grant(self, wish: WantSearch | WantFrames, deadline: float) -> Granted:
         try:
             if isinstance(wish, WantSearch):
-                return Granted(self._theory.search(_search_options(wish.options, deadline)))
+                return Granted(self._theory.search(_search_options(self._defaults | wish.options, deadline)))
             if not 0 <= wish.index < len(self._trace.steps):
                 raise Refusal(f"there is no step {wish.index}")
             return Granted(self._gate.animation(wish.index))

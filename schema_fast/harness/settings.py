@@ -45,7 +45,7 @@ def choose_settings(earlier: Profile, given: GivenProfile | None, **options: Any
     elif "llm" in options:
         # An LLM that only advises does not take the game over.
         kept["player"] = Profile(**kept).plays
-    return Profile(**kept | options)
+    return Profile(**kept | options).checked()
 
 
 def _checked(given: GivenProfile) -> Profile:
@@ -61,11 +61,16 @@ def _succeeding(earlier: Profile, given: Profile) -> Profile:
             f"a run's rights cannot be widened, as the profile {given.name} would by its {', '.join(wider)}: "
             "start a new run, or go on without --profile"
         )
-    values, lasting = asdict(given), ["llm", *CAPS, *OF_ONE_LLM * (given.llm in (None, earlier.llm))]
-    values |= {name: getattr(earlier, name) for name in lasting if values[name] is None}
-    for name in ("max_actions", "max_requests"):
+    values = asdict(given)
+    for name in (
+        "llm",
+        "max_actions",
+        "max_requests",
+        *CAPS,
+        *OF_ONE_LLM * (given.llm in (None, earlier.llm)),
+    ):
         if values[name] == getattr(DEFAULTS, name):
-            values[name] = min(values[name], getattr(earlier, name))
+            values[name] = getattr(earlier, name)
     if given.player or given.llm or given.world_model:
         values["player"] = given.plays
     elif earlier.plays != "external" or earlier.llm:

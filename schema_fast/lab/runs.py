@@ -88,6 +88,10 @@ def read_profile(source: GivenProfile) -> Profile:
         return source
     if not (path := Path(source)).is_dir():
         return load_profile(path)
+    if log_of(path) == path:
+        raise InputError(
+            f"{path} is not the folder of one run: `schema-fast runs` lists any that are under it"
+        )
     entry = _entry(log_of(path))
     if profile := entry.stints[-1].profile if entry.stints else None:
         return profile

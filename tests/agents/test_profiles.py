@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from schema_fast.agents.loop.errors import is_outage
 from schema_fast.agents.play import play
 from schema_fast.agents.serving import serve_run
 from schema_fast.core.errors import InputError
@@ -42,6 +43,10 @@ def test_an_llm_and_its_sub_agents_get_the_profiles_words_and_tools_alone(provid
     assert "does not allow observe" in provider.heard[2]
     [started] = rows(RUN, "run_started")
     assert (started["profile_name"], started["settings"]["max_tokens"]) == ("p", 500)
+    assert (
+        rows(RUN, "llm_configured")[0]["prompt"].strip()
+        == provider.requests[0]["messages"][0]["content"].strip()
+    )
 
 
 def test_a_run_keeps_its_profile_whoever_resumes_it(walk):
@@ -56,6 +61,8 @@ def test_a_run_keeps_its_profile_whoever_resumes_it(walk):
         assert served.call("search", {}).is_error
     with pytest.raises(InputError, match=r"cannot be widened.*without"):
         walk(MODEL, profile=Profile())
+    with pytest.raises(TypeError, match="without"):
+        walk(MODEL, without=())
     with serve(profile=Profile(without=("planner", "backtest"))) as served:
         assert "has changed" in served.warning
     started = rows(RUN, "run_started")
@@ -67,7 +74,7 @@ def test_a_run_keeps_its_profile_whoever_resumes_it(walk):
 
 def test_a_profile_given_again_leaves_the_llm_and_its_caps(provider, walk):
     provider.script = [LOOK] * 5
-    walk(profile=Profile(), llm=CHAT, max_tokens=25)
+    walk(profile=Profile(), llm=CHAT, max_tokens=25.0, max_actions=5000)
     assert "limit of 25 tokens" in walk(profile=Profile()).reason
     assert len({row["profile_hash"] for row in rows(RUN, "run_started")}) == 1
 
@@ -106,7 +113,9 @@ def test_the_reviewer_sees_the_evidence_alone_and_is_not_asked_twice(provider, w
     assert not any(words in case for words in ("private", "Test the exit"))
 
 
-@pytest.mark.parametrize("answer", ["Looks fine.", ("rule", {"clear": "perhaps"}), Error(401)], ids=str)
+@pytest.mark.parametrize(
+    "answer", ["Looks fine.", ("rule", {"clear": "perhaps"}), [rule(True), rule(False)], Error(401)], ids=str
+)
 def test_what_the_reviewer_does_not_clear_goes_to_the_person(provider, walk, answer):
     provider.script, asked = ["Here.", answer, answer], []
 
@@ -133,3 +142,11 @@ def test_a_served_run_has_the_reviewer_within_its_caps(provider, walk):
         assert not served.call(*commit("4 4 4")).is_error
         assert "limit of 25 tokens" in served.call(*commit("4 4 4")).output
     assert decisions() == [("reviewer", True), ("reviewer", False), ("nobody", False)]
+
+
+@pytest.mark.parametrize(("status", "is_down"), [(401, True), (400, False)])
+def test_an_outage_is_told_from_a_request_that_is_rejected(provider, walk, status, is_down):
+    provider.script = [Error(status), LOOK, Error(status), Error(status)]
+    with pytest.raises(InputError) as unanswered:
+        walk(llm=CHAT)
+    assert [is_outage(str(unanswered.value)), is_outage(walk(llm=CHAT).reason)] == [is_down] * 2

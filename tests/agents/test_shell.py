@@ -79,6 +79,9 @@ def test_an_idle_server_closes_its_run(tmp_path):
     [
         ("commit-actions 1 --probe 6:1,2", None, {"actions": "1 6:1,2", "probe": True}),
         ("commit_actions --actions 1 --waive 3,4 5", None, {"actions": "1", "waive": ["3", "4", "5"]}),
+        ("commit_actions 1 --risky false", None, {"actions": "1", "risky": False}),
+        ("commit_actions --risky=True 1", None, {"actions": "1", "risky": True}),
+        ("commit_actions --risky 1 --note false", None, {"actions": "1", "risky": True, "note": "false"}),
         ("write_file notes.md", "a\nb", {"path": "notes.md", "content": "a\nb"}),
         ("write_file --content -", "", {"content": ""}),
         ("edit_file --old a --new -", "b", {"old": "a", "new": "b"}),

@@ -7,7 +7,9 @@ import pytest
 
 from schema_fast.agents.play import play
 from schema_fast.cli.main import main
+from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import Profile, load_profile
+from schema_fast.lab.runs import diff_profiles
 from tests.games.helpers import write_game
 from tests.harness.helpers import MODEL
 
@@ -40,6 +42,8 @@ def test_runs_lists_each_profile_that_a_run_had_and_outlasts_a_damaged_log(comma
     damaged, sound = json.loads(command("runs runs --json", status=2))["runs"]
     assert ("line 1" in damaged["error"], sound["actions"], round(sound["score"])) == (True, 3, 33)
     command("runs absent", status=2)
+    with pytest.raises(InputError, match="not the folder of one run"):
+        diff_profiles("p.toml", "runs")
 
 
 def test_a_profile_is_shown_as_a_file_and_texts_differ_by_lines(command):

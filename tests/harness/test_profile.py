@@ -16,6 +16,7 @@ from schema_fast.harness.profile import (
     load_profile,
     profile_from_table,
 )
+from schema_fast.harness.tools import call_tool
 from tests.harness.helpers import MODEL, WRONG_MODEL, certify, commit, refusal, rows, say
 
 
@@ -26,7 +27,7 @@ def load(tmp_path, text):
 
 def test_the_hash_is_of_the_values_however_they_are_written(tmp_path):
     (tmp_path / "told.md").write_bytes("Look\r\nfirst.\r\n".encode("utf-8-sig"))
-    text = 'instructions_file = "told.md"\nseconds = 5\ntools = ["search", "observe"]\nengine = "auto"'
+    text = 'instructions_file = "told.md"\nseconds = 5\ntools = ["search", "observe"]\nmax_actions = 2e3'
     profile = load(tmp_path, text)
     same = Profile(instructions="Look\nfirst.", seconds=5, tools=("observe", "search"), player="learner")
     assert (profile.name, profile.hash) == ("mine", same.hash)
@@ -51,6 +52,12 @@ def test_a_world_model_is_found_from_the_file_and_the_hash_stays(tmp_path):
         ('without = ["planer"]', "did you mean `planner`"),
         ("gate.long_plan = 0", "gate.long_plan: expected `int` >= 1"),
         ('search = {strategy = "bfs", without = ["bfs"]}', "no search left"),
+        ("search.threads = 100_000", "search: a job takes from 1 to 1024 threads"),
+        ('name = ""', "name: expected `str` of length >= 1"),
+        ("max_actions = 1.5", "max_actions: expected `int`"),
+        ('gate.reviewer = "false"', "gate.reviewer: expected `bool`"),
+        ("gate.reviewer = 0.0", "gate.reviewer: expected `bool`"),
+        ("max_cost = 5", "none is given in the profile"),
         ("max_actions = -1", "cannot be negative"),
         ('player = "llm"', "`llm` names none"),
         ('llm = "a:b"\nworld_model = "m.py"', "not both"),
@@ -110,6 +117,21 @@ def test_the_search_keeps_to_the_profile(sitting):
     assert (report.outcome, report.threads) == ("depth", 1)
 
 
+def test_an_experiment_keeps_to_the_profiles_depth(sitting):
+    with sitting(search=SearchPolicy(max_depth=1)) as run:
+        certify(run, GUESSING)
+        assert call_tool(run, "experiment", {"max_depth": 9}, "call").data.outcome == "depth"
+
+
+def test_a_search_from_python_has_the_profiles_seconds(sitting, monkeypatch):
+    with sitting(seconds=7) as run:
+        certify(run)
+        asked, search = [], run.theory.search
+        monkeypatch.setattr(run.theory, "search", lambda given: asked.append(given.seconds) or search(given))
+        say(run, "run_python", code="search(); search(seconds=9)")
+    assert asked == [7, 9]
+
+
 @pytest.mark.parametrize(
     ("hazard", "risky", "safe", "words"),
     [
@@ -127,6 +149,21 @@ def test_a_risky_plan_is_refused_with_nobody_there(sitting, folder, hazard, risk
         assert len(run.trace.steps) == 1
         say(run, "commit_actions", actions=safe)
     assert [(row["judge"], row["cleared"]) for row in rows(folder, "risk_decided")] == [("nobody", False)] * 2
+
+
+def test_a_model_whose_rules_cannot_be_traced_is_untested(sitting):
+    source = f"def never():\n    import numba\n{MODEL}"
+    with sitting(gate=GatePolicy(always_risky=("untested",))) as run:
+        certify(run, source)
+        assert "uses numba" in refusal(run, "commit_actions", actions="4 4")
+
+
+@pytest.mark.parametrize("answer", [None, "n"])
+def test_only_true_is_an_approval(sitting, folder, answer):
+    with sitting(gate=GatePolicy(declare_risk=True)) as run:
+        run.gate.clearance.person = lambda _: answer
+        assert "the user refuses" in refusal(run, "commit_actions", actions="4", risky=True)
+    assert [row["cleared"] for row in rows(folder, "risk_decided")] == [False]
 
 
 def test_each_commit_declares_its_risk_and_the_person_decides(sitting, folder):

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import structs
 
+from schema_fast.agents.guide import guide
 from schema_fast.agents.loop import reviewer
 from schema_fast.agents.loop.budget import require_budget
 from schema_fast.agents.loop.calls import answer_call
@@ -32,7 +33,7 @@ class Agents:
     def __init__(self, run: Run, client: Client) -> None:
         self.run, self.client = replace(run, delegate=self.delegate), client
         run.gate.clearance.reviewer = self.review
-        run.log.append(LlmConfigured(client.settings, client.clock.seconds))
+        run.log.append(LlmConfigured(client.settings, client.clock.seconds, guide(client.settings)))
         self.record = Record(run.folder, run.log)
         self.compactor = Compactor(self.run, self.record, client.context)
         client.clock.set(self.record.seconds)

@@ -43,13 +43,14 @@ def case_for(call: RiskyCall, run: Run) -> str:
 
 
 def ruling_in(reply: LlmReplied | None) -> Ruling | None:
-    """Only a well-formed call is one."""
+    """Only a well-formed call is one. Of several, an objection counts."""
+    rulings = []
     for call in calls_of(reply) if reply else ():
         if call.name == Rule.name:
             with suppress(ValueError):
                 rule = Rule.from_arguments(call.arguments or {})
-                return Ruling(rule.clear, rule.reason or "it gave no reason")
-    return None
+                rulings.append(Ruling(rule.clear, rule.reason or "it gave no reason"))
+    return min(rulings, key=lambda ruling: ruling.cleared, default=None)
 
 
 def _audit(run: Run) -> str:

@@ -50,7 +50,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(words: list[str], given_input: str | None) -> tuple[str, dict[str, Any]]:
     """The name of a tool or a command, and its arguments. Raises WantsInput."""
     name = words[0].replace("-", "_")
-    arguments = vars(_parser(name).parse_intermixed_args(_with_texts_attached(name, words[1:])))
+    arguments = vars(_parser(name).parse_intermixed_args(_with_values_attached(name, words[1:])))
     if name not in TOOLS:
         return name, arguments
     schemas, required = _schemas(TOOLS[name]), TOOLS[name].parameters().get("required", [])
@@ -78,17 +78,28 @@ def parse(words: list[str], given_input: str | None) -> tuple[str, dict[str, Any
     return name, arguments
 
 
-def _with_texts_attached(name: str, words: list[str]) -> list[str]:
-    """`--old -TILE` becomes `--old=-TILE`, as argparse would take the text for an option."""
+def _with_values_attached(name: str, words: list[str]) -> list[str]:
+    """`--old -TILE` becomes `--old=-TILE`, as argparse would take the text for an option.
+
+    A flag that has no default may be given a value: `--risky false` becomes `--no-risky`.
+    """
     schemas = _schemas(TOOLS[name]) if name in TOOLS else {}
     types = {f"--{key.replace('_', '-')}": schema.get("type") for key, schema in schemas.items()}
+    spelled = {
+        f"{flag}={value}": meaning
+        for flag, schema in zip(types, schemas.values(), strict=True)
+        if schema.get("type") == "boolean" and "default" not in schema
+        for value, meaning in (("true", flag), ("false", f"--no-{flag[2:]}"))
+    }
     attached: list[str] = []
     for word in words:
         is_text = attached and types.get(attached[-1]) == "string" and word.partition("=")[0] not in types
         if is_text and word.startswith("-"):
             attached[-1] += f"={word}"
+        elif attached and (meaning := spelled.get(f"{attached[-1]}={word.lower()}")):
+            attached[-1] = meaning
         else:
-            attached.append(word)
+            attached.append(spelled.get(word.lower(), word))
     return attached
 
 
@@ -129,9 +140,9 @@ def _add_arguments(parser: argparse.ArgumentParser, tool: type[Tool]) -> None:
     for number, (key, schema) in enumerate(_schemas(tool).items()):
         flag, value = f"--{key.replace('_', '-')}", "|".join(schema.get("enum", [key.upper()]))
         if schema.get("type") == "boolean":
-            is_on = schema.get("default") is True
             parser.add_argument(flag, action=argparse.BooleanOptionalAction)
-            usage.append(f"[--no-{flag[2:]}]" if is_on else f"[{flag}]")
+            forms = {False: flag, True: f"--no-{flag[2:]}", None: f"{flag} true|false"}
+            usage.append(f"[{forms[schema.get('default')]}]")
             continue
         if schema.get("repeats"):
             parser.add_argument(flag, action="append")

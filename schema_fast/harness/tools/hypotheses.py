@@ -62,7 +62,7 @@ class Experiment(Tool):
         ]
         options = ExperimentOptions(
             actions=parse_actions(self.actions or "") or None,
-            max_depth=self.max_depth,
+            max_depth=run.settings.search.depth_for(self.max_depth),
             seconds=self.seconds or min(run.settings.seconds, ExperimentOptions().seconds),
             seek_win=self.seek_win and may_use(run.settings, "search"),
             branch=self.branch or None,
