@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import importlib
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -67,6 +68,8 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A user's text may not fit the locale.
     # The commands are imported only after this, so that the worker's imports and theirs run side by side.
     needs_worker = set(words[:1]) & {"backtest", "compile", "search"} and "--no-sandbox" not in words
     with early_worker() if needs_worker else contextlib.nullcontext():

@@ -190,7 +190,7 @@ def profile_from_table(table: Table, source: Path, key: str = "") -> Profile:
                 raise InputError(f"{prefix}{text}_file must be a path, and stands in place of `{text}`")
             table[text] = read_text(source.parent / expanded(file))
         if isinstance(table.get(text), str):
-            table[text] = table[text].strip()
+            table[text] = table[text].replace("\r\n", "\n").strip()
     profile = from_table(table, Profile, source, key)
     for tool in profile.tools or ():
         if tool not in TOOLS:

@@ -12,6 +12,7 @@ from schema_fast.harness.profile import Profile, load_profile
 from schema_fast.lab.runs import diff_profiles
 from tests.games.helpers import write_game
 from tests.harness.helpers import MODEL
+from tests.support.command import run as run_command
 
 
 @pytest.fixture
@@ -50,7 +51,13 @@ def test_a_profile_is_shown_as_a_file_and_texts_differ_by_lines(command):
     Path("a.toml").write_text('instructions = """\nLook.\nSay "so".\n"""\nlearner.spell = 3')
     Path("b.toml").write_text(command("profile show a.toml"))
     assert "They are the same" in command("profile diff a.toml b.toml")
-    Path("b.toml").write_text('instructions = "Look.\\nAct."')
+    Path("b.toml").write_text('instructions = "Look.\\r\\nAct."')
+    assert load_profile("b.toml").instructions == "Look.\nAct."
     lines = command("profile diff a.toml b.toml").splitlines()
     assert lines[-3:] == ['  -Say "so".', "  +Act.", "learner.spell: 3 -> 1"]
     command("profile diff a.toml", status=2)
+
+
+def test_a_text_is_shown_whatever_the_locale(tmp_path):
+    (tmp_path / "a.toml").write_text('instructions = "Zoë"', encoding="utf-8")
+    assert r"Zo\xeb" in run_command("profile", "show", tmp_path / "a.toml", PYTHONIOENCODING="ascii").stdout
