@@ -58,9 +58,9 @@ void bind_experiment(py::module_& module) {
       .def(py::init<const std::vector<Member>&, const std::vector<sf_action>&, bool>(),
            py::keep_alive<1, 2>())
       .def("search", &ModelJury::search)
-      .def("bits_from",
+      .def("split_by",
            [](ModelJury& self, const Plan& plan) {
-             return self.minding_jurors([&] { return self.bits_from(plan); });
+             return self.minding_jurors([&] { return self.split_by(plan); });
            })
       .def_readwrite("bits_to_beat", &Jury::bits_to_beat)
       .def_readwrite("needs_all", &Jury::needs_all)

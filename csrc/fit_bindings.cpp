@@ -8,8 +8,8 @@ namespace {
 
 // Compiled code reads from the newest.
 struct ReadChooser : Chooser {
-  ReadChooser(double seconds, bool heeds_ignore)
-      : Chooser(seconds), own([this](uint32_t unknown) { return choose(unknown); }, heeds_ignore) {
+  explicit ReadChooser(double seconds)
+      : Chooser(seconds), own([this](uint32_t unknown) { return choose(unknown); }) {
     reading = &own;
   }
   ~ReadChooser() { close(); }
@@ -54,7 +54,7 @@ void bind_fit(py::module_& module) {
   py::register_exception<Entangled>(module, "Entangled");
 
   py::class_<ReadChooser>(module, "Chooser")
-      .def(py::init<double, bool>(), py::arg("seconds"), py::arg("heeds_ignore"))
+      .def(py::init<double>())
       .def("choose", &Chooser::choose)
       .def("close", &ReadChooser::close)
       .def("allow", [](ReadChooser& self, double seconds) { self.seconds = self.timer.elapsed() + seconds; })

@@ -57,7 +57,7 @@ typedef struct {
   uint32_t unmet, distance;
   uint64_t parts_read, parts_failed;  // A bit for each of the model's conditions' parts.
   uint32_t line;                      // Of the model, if it raised.
-  // If a fit heeds info["ignore"], and the step gave one: a word for each row, with a bit for each cell.
+  // If the kernel heeds info["ignore"], and the step gave one: a word for each row, with a bit for each cell.
   const uint64_t* ignored;
 } sf_notes;
 

@@ -1,5 +1,6 @@
 #include "frames.h"
 
+#include <bit>
 #include <cstring>
 
 #if defined(__x86_64__)
@@ -45,6 +46,18 @@ Difference compare_rows(const sf_prediction& prediction, sf_grid grid) {
   if (__builtin_cpu_supports("avx2")) return compare_with_avx2(prediction, grid);
 #endif
   return compare_portably(prediction, grid);
+}
+
+uint64_t count_wrong_cells(const sf_prediction& prediction, sf_grid grid, const uint64_t* ignored) {
+  uint64_t count = 0;
+  for (uint64_t rows = compare_rows(prediction, grid).rows; rows; rows &= rows - 1) {
+    size_t y = std::countr_zero(rows);
+    uint64_t wrong = 0;
+    for (size_t x = 0; x < SF_SIDE; ++x)
+      wrong |= uint64_t{prediction.rows[y][x] != grid[y * SF_SIDE + x]} << x;
+    count += std::popcount(ignored ? wrong & ~ignored[y] : wrong);
+  }
+  return count;
 }
 
 Cells cells_of(const sf_prediction& prediction) {

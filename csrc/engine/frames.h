@@ -40,6 +40,8 @@ struct Difference {
 };
 
 Difference compare_rows(const sf_prediction& prediction, sf_grid grid);
+// `ignored` is as in sf_notes.
+uint64_t count_wrong_cells(const sf_prediction& prediction, sf_grid grid, const uint64_t* ignored);
 Cells cells_of(const sf_prediction& prediction);
 
 inline constexpr const char* kNotColours = "the predicted grid holds a number that is not a colour, 0 to 15";

@@ -50,7 +50,7 @@ void Jury::read(sf_state state, Seats& seats) {
   seats.clear();
   for (const uint8_t* in = state.bytes; in < state.bytes + state.size; in += seats.back().state.size) {
     Seat seat{read_varint(in), Standing(read_varint(in)), {}, {}};
-    seat.grid = seat.leader == seats.size() ? read_bands(in) : seats[seat.leader].grid;
+    seat.grid = read_varint(in) ? read_bands(in) : seats[seat.leader].grid;
     seat.state.size = read_varint(in);
     seat.state.bytes = in;
     seats.push_back(seat);
@@ -61,9 +61,11 @@ sf_state Jury::write(const Seats& seats, std::vector<uint8_t>& bytes) {
   bytes.clear();
   for (size_t i = 0; i < seats.size(); ++i) {
     const Seat& seat = seats[i];
-    uint8_t head[3 * kLongestVarint + kLongestBands];
+    uint8_t head[4 * kLongestVarint + kLongestBands];
     uint8_t* end = write_varint(write_varint(head, seat.leader), seat.standing);
-    if (seat.leader == i) end = write_bands(end, seat.grid);
+    bool has_own_grid = seat.leader == i || seat.grid != seats[seat.leader].grid;
+    end = write_varint(end, has_own_grid);
+    if (has_own_grid) end = write_bands(end, seat.grid);
     bytes.insert(bytes.end(), head, write_varint(end, seat.state.size));
     bytes.insert(bytes.end(), seat.state.bytes, seat.state.bytes + seat.state.size);
   }
@@ -78,6 +80,18 @@ double Jury::bits() const {
     bits -= share * std::log2(share);
   }
   return bits;
+}
+
+bool Jury::agrees_with(size_t leader, size_t juror, const sf_prediction& prediction) {
+  const Seat &one = after_[leader], &other = after_[juror];
+  if (one.leader != leader || before_[leader].leader != before_[juror].leader ||
+      one.standing != other.standing)
+    return false;
+  if (one.standing != kPlaying || one.grid == other.grid) return true;
+  std::array<uint64_t, SF_SIDE> ignored;
+  std::ranges::transform(ignored_[leader], ignored_[juror], ignored.begin(), std::bit_or());
+  grids_.open(one.grid, shown_);
+  return !count_wrong_cells(prediction, shown_.cells.data(), ignored.data());
 }
 
 sf_status Jury::step(sf_state state, sf_action action, sf_prediction& prediction) {
@@ -107,13 +121,10 @@ sf_status Jury::step(sf_state state, sf_action action, sf_prediction& prediction
     if (seat.standing == kPlaying) {
       seat.grid = grids_.add(prediction, difference.rows, opened_);
       seat.state = jurors_[i].state = prediction.state;
+      ignored_[i] = {};
+      if (const uint64_t* rows = kernel.notes->ignored) std::copy_n(rows, SF_SIDE, ignored_[i].begin());
     }
-    for (seat.leader = before_[i].leader; seat.leader < i; ++seat.leader) {
-      const Seat& other = after_[seat.leader];
-      if (before_[seat.leader].leader == before_[i].leader && other.leader == seat.leader &&
-          other.standing == seat.standing && other.grid == seat.grid)
-        break;
-    }
+    while (seat.leader < i && !agrees_with(seat.leader, i, prediction)) ++seat.leader;
   }
   has_seen_fatal_split |= deaths && lives;
   is_fatal |= deaths;
@@ -130,14 +141,16 @@ sf_status Jury::step(sf_state state, sf_action action, sf_prediction& prediction
   return SF_OK;
 }
 
-double Jury::bits_from(const std::vector<sf_action>& plan) {
+std::pair<double, std::vector<uint32_t>> Jury::split_by(const std::vector<sf_action>& plan) {
   State state = start_.state;
   sf_prediction prediction;
   for (sf_action action : plan) {
-    if (step(state, action, prediction) != SF_OK) return 0;
+    if (step(state, action, prediction) != SF_OK) break;
     state = prediction.state;
   }
-  return bits();
+  std::vector<uint32_t> leaders;
+  for (const Seat& seat : after_) leaders.push_back(seat.leader);
+  return {bits(), leaders};
 }
 
 sf_status Jury::list_moves(sf_state state, sf_grid grid, sf_moves& moves) {
@@ -179,7 +192,7 @@ uint64_t Jury::hash(sf_state state) {
   for (size_t i = 0; i < jurors_.size(); ++i) {
     const Seat& seat = others_[i];
     hash = mix(hash + seat.leader, jurors_[i].kernel->hash(jurors_[i].kernel->self, seat.state));
-    if (seat.leader == i) hash = hash_words(&seat.grid, sizeof seat.grid / 8, hash + seat.standing);
+    hash = hash_words(&seat.grid, sizeof seat.grid / 8, hash + seat.standing);
   }
   return hash;
 }

@@ -27,8 +27,8 @@ class Jury {
   // Its `search_actions` lists what is offered, with the clicks that are the likeliest to matter.
   const sf_kernel& interface() const { return interface_; }
   const Position& start() const { return start_; }
-  // What would be learnt from taking the plan, if all the jurors are equally likely.
-  double bits_from(const std::vector<sf_action>& plan);
+  // The bits that the plan would teach, if all the jurors are equally likely, and each one's leader after it.
+  std::pair<double, std::vector<uint32_t>> split_by(const std::vector<sf_action>& plan);
 
   // The aim is to learn more than this. With none, it is for every juror to clear the level, or the first.
   std::optional<double> bits_to_beat;
@@ -41,7 +41,7 @@ class Jury {
  private:
   enum Standing : uint32_t { kPlaying, kCleared, kFailed };
   struct Seat {
-    uint32_t leader;  // The first juror that has predicted all that this one has.
+    uint32_t leader;  // The first juror that has predicted all that this one has, but for ignored cells.
     Standing standing;
     Bands grid;
     sf_state state;
@@ -51,6 +51,7 @@ class Jury {
   static void read(sf_state state, Seats& seats);
   static sf_state write(const Seats& seats, std::vector<uint8_t>& bytes);
   double bits() const;
+  bool agrees_with(size_t leader, size_t juror, const sf_prediction& prediction);
   sf_status step(sf_state state, sf_action action, sf_prediction& prediction);
   sf_status list_moves(sf_state state, sf_grid grid, sf_moves& moves);
   bool are_same(sf_state a, sf_state b);
@@ -66,6 +67,7 @@ class Jury {
   Position start_;
   sf_kernel interface_{};
 
+  std::vector<std::array<uint64_t, SF_SIDE>> ignored_{jurors_.size()};  // On the last step.
   Seats before_, after_, others_;
   OpenGrid opened_, shown_;
   std::vector<uint8_t> predicted_, changed_;

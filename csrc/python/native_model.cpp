@@ -15,6 +15,7 @@ NativeModel::NativeModel(py::object linker, std::shared_ptr<Commons> commons, Nu
     if ((has_entry_[i] = points[i].has_value())) entries_[i] = {points[i]->first, points[i]->second};
   }
   heap.memo.sites.resize(linker.attr("memo_sites").cast<size_t>());
+  heeds_ignore_ = linker.attr("model").attr("heeds_ignore").cast<bool>();
   heap.hints.resize(linker.attr("hints").cast<size_t>());
 }
 
@@ -48,10 +49,8 @@ SF_INLINE sf_status NativeModel::run(const Request& request, Answer& answer) {
   switch (request.entry) {
     case Entry::Step:
       answer.set_state(freeze_state(read_prediction(result, state, *answer.prediction)));
-      if (SF_UNLIKELY(reading)) {
-        reading->check_copies();
-        if (reading->heeds_ignore) answer.notes.ignored = answer.ignored.read(result);
-      }
+      if (SF_UNLIKELY(reading)) reading->check_copies();
+      if (SF_UNLIKELY(heeds_ignore_)) answer.notes.ignored = answer.ignored.read(result);
       break;
     case Entry::SearchActions: answer.moves = answer.move_list.read(result); break;
     case Entry::SearchKey: answer.key = hash_data(freeze_state(result)); break;

@@ -50,7 +50,7 @@ class NativeModel {
   py::object linker_;
   std::array<EntryPoint, kEntries> entries_;
   std::array<bool, kEntries> has_entry_{};
-  bool is_loaded_ = false, is_measuring_ = false;
+  bool is_loaded_ = false, is_measuring_ = false, heeds_ignore_;
   Outline outline_;
 };
 

@@ -1,5 +1,6 @@
 #include "contract.h"
 
+#include <bit>
 #include <cstring>
 
 #include "array/array.h"
@@ -105,7 +106,9 @@ const uint64_t* IgnoredCells::cover(const std::vector<std::array<int64_t, 4>>& r
     for (int64_t row = std::max<int64_t>(y, 0); row < std::min<int64_t>(y + height, SF_SIDE); ++row)
       rows_[row] |= before(x + width) & ~before(x);
   }
-  return rows_.data();
+  int cells = 0;
+  for (uint64_t row : rows_) cells += std::popcount(row);
+  return cells <= SF_CELLS / 2 ? rows_.data() : nullptr;
 }
 
 // An action is 3, (3,), (3, None, None) or (6, x, y), in a tuple or a list.

@@ -16,7 +16,7 @@ Value read_prediction(Value result, Value state, sf_prediction& prediction);
 // The cells that a step does not vouch for, as sf_notes has them.
 class IgnoredCells {
  public:
-  // Null if the result lists none.
+  // Null if there are none, or they are over half of the grid.
   const uint64_t* read(Value result);
   const uint64_t* cover(const std::vector<std::array<int64_t, 4>>& rectangles);
 

@@ -14,8 +14,7 @@ class Reading {
     size_t reads, copies;
   };
 
-  Reading(std::function<uint32_t(uint32_t)> choose, bool heeds_ignore)
-      : heeds_ignore(heeds_ignore), choose_(std::move(choose)) {}
+  explicit Reading(std::function<uint32_t(uint32_t)> choose) : choose_(std::move(choose)) {}
 
   void begin_call();
   uint32_t read(uint32_t unknown);
@@ -29,8 +28,6 @@ class Reading {
   Items reads_since(Mark mark) const;
   // Reads them in their order, as the helper would, for as long as they come out the same.
   bool gives_again(Items reads);
-
-  const bool heeds_ignore;
 
  private:
   std::function<uint32_t(uint32_t)> choose_;

@@ -66,6 +66,8 @@ class Model:
     """One run of a model's top level, and the globals that it left."""
 
     Failure = Failure
+    heeds_ignore = False
+    """If so, a step's answer may end in the rectangles of its info["ignore"]."""
 
     def __init__(self, code: CodeType, unknowns: Unknowns = _UNFITTED) -> None:
         self.code = code

@@ -32,4 +32,5 @@ class IgnoringModel(Model):
         info = result[1] if isinstance(result, tuple) and len(result) > 1 else None
         given = info.get("ignore") if isinstance(info, dict) else None
         self.ignore = () if given is None else _rectangles(given)
-        return super()._read_prediction(name, result, state)
+        answer = super()._read_prediction(name, result, state)
+        return (*answer, self.ignore) if self.heeds_ignore and self.ignore else answer

@@ -95,5 +95,5 @@ def test_a_model_past_the_limits_is_refused(source, complaint):
 
 def test_a_fault_of_the_worker_itself_is_named():
     source = f"import sys\nsys.modules['schema_fast.engine.jobs'].Backtest = None\n{WINNER}"
-    with load(source, engine="python") as model, pytest.raises(ModelError, match="status 1.*TypeError"):
+    with load(source, engine="python") as model, pytest.raises(ModelError, match=r"status 1.*TypeError"):
         model.backtest(played((1, 1)))

@@ -125,6 +125,15 @@ def test_a_rival_that_fails_is_refuted_rather_than_feared(design):
     assert "If k = 0: at action 1 the model fails" in words
 
 
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_ignored_cells_tell_nothing(design, engine):
+    source = line(EIGHT, "shown = K if at != 2 else K // 4").replace(
+        '"level_up": up', '"ignore": [(1, 0, int(at != 2), 1)]'
+    )
+    report, _ = design(source, engine=engine, seek_win=False)
+    assert (report.plan, report.bits, len(report.camps)) == (parse_actions("2 2"), 1, 2)
+
+
 def test_it_finds_the_plan_that_wins_under_all(design):
     rule = "up = at == 4 or (at == -1 and K != 613)"
     report, words = design(line('K = unknown("k", range(1000))', rule))

@@ -1,7 +1,5 @@
 #include "sieve.h"
 
-#include <bit>
-
 #include "engine/status.h"
 
 namespace sf {
@@ -13,25 +11,6 @@ constexpr uint64_t kCostOfOutcome = SF_CELLS, kCostOfFailure = 2 * SF_CELLS + 1;
 std::string as_text(const uint8_t* bytes, size_t size) { return {bytes, bytes + size}; }
 std::string as_text(sf_state state) { return as_text(state.bytes, state.size); }
 const uint8_t* bytes_of(const std::string& text) { return reinterpret_cast<const uint8_t*>(text.data()); }
-
-bool may_ignore(const uint64_t* ignored) {
-  int cells = 0;
-  for (size_t y = 0; ignored && y < SF_SIDE; ++y) cells += std::popcount(ignored[y]);
-  return ignored && cells <= SF_CELLS / 2;
-}
-
-uint64_t count_wrong_cells(const sf_prediction& prediction, sf_grid grid, const uint64_t* ignored) {
-  uint64_t count = 0;
-  if (!may_ignore(ignored)) ignored = nullptr;
-  for (uint64_t rows = compare_rows(prediction, grid).rows; rows; rows &= rows - 1) {
-    size_t y = std::countr_zero(rows);
-    uint64_t wrong = 0;
-    for (size_t x = 0; x < SF_SIDE; ++x)
-      wrong |= uint64_t{prediction.rows[y][x] != grid[y * SF_SIDE + x]} << x;
-    count += std::popcount(ignored ? wrong & ~ignored[y] : wrong);
-  }
-  return count;
-}
 
 template <class Key>
 std::map<Key, Diagram::Set> united(Diagram& diagram, const std::map<Key, std::vector<Diagram::Set>>& parts) {

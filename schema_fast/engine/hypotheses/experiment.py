@@ -144,7 +144,7 @@ class _Design:
             report.branch = branches_of(next(iter(self._fits)).source)[self._options.branch]
             jury.insert(0, structs.replace(first, model=self._aimed[0].name))
             sought = self._seek(jury, seconds, "first")
-            _add_plan(report, sought, jury[1:], sought.predictions[1:])
+            _add_plan(report, sought, jury[1:])
             report.outcome = "unreachable" if sought.outcome == "same" else sought.outcome
         elif len(jury) > 1:
             self._split(report, jury, seconds / (1 + self._options.seek_win))
@@ -155,7 +155,7 @@ class _Design:
     def _split(self, report: Experiment, jury: list[Rival], seconds: float) -> None:
         started = time.monotonic()
         sought = self._seek(jury, seconds, "split")
-        _add_plan(report, sought, jury, sought.predictions)
+        _add_plan(report, sought, jury)
         if sought.outcome in ("found", "time") or not len(jury) < report.rivals <= _MOST_IN_TURNS:
             return
         everyone = (rival for subject in self._fits for rival in self._fit(subject, _MOST_IN_TURNS).sample)
@@ -164,7 +164,7 @@ class _Design:
             if left <= 0 or (sought := self._seek(turn, left, "split")).outcome == "time":
                 return
             if sought.plan:
-                _add_plan(report, sought, turn, sought.predictions)
+                _add_plan(report, sought, turn)
                 return
             report.searched += len(others)
             report.outcome = max(report.outcome, sought.outcome, key=("same", "fatal", "depth").index)
@@ -242,12 +242,13 @@ def _jury_from(samples: list[list[Rival]]) -> list[Rival]:
     ]
 
 
-def _add_plan(report: Experiment, sought: Sought, jury: list[Rival], predictions: list[list[Change]]) -> None:
+def _add_plan(report: Experiment, sought: Sought, jury: list[Rival]) -> None:
+    """`jury` is the end of the one that was searched."""
     report.outcome, report.plan, report.searched = sought.outcome, sought.plan, len(jury)
-    camps: dict[bytes, Camp] = {}
-    for rival, changes in zip(jury, predictions, strict=False):
-        seen = msgspec.msgpack.encode([change.seen for change in changes])
-        camps.setdefault(seen, Camp([], changes)).rivals.append(Theorist(rival.model, rival.assignment))
+    camps: dict[int, Camp] = {}
+    found = list(zip(sought.leaders, sought.predictions, strict=False))[-len(jury) :]
+    for rival, (leader, changes) in zip(jury, found, strict=False):
+        camps.setdefault(leader, Camp([], changes)).rivals.append(Theorist(rival.model, rival.assignment))
     report.camps = list(camps.values())
     report.bits = sum(
         len(camp.rivals) / len(jury) * math.log2(len(jury) / len(camp.rivals)) for camp in report.camps

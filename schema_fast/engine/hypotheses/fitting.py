@@ -34,7 +34,7 @@ _OUT_OF_TIME = (_core.TooManyTrials, MemoryError)
 
 
 def fit(job: RunFit, kernel: LoadedKernel | None) -> Fitted | None:
-    with closing(_core.Chooser(job.options.seconds, job.heeds_ignore)) as chooser:
+    with closing(_core.Chooser(job.options.seconds)) as chooser:
         return _Fitting(job, kernel, chooser).run()
 
 

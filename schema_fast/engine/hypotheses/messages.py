@@ -134,10 +134,14 @@ SeekOutcome = Literal["found", "same", "fatal", "depth", "time"]
 
 
 class Sought(Report, kw_only=True):
-    """`predictions` has each rival's, up to the end of the plan or of the level."""
+    """`predictions` has each rival's, up to the end of the plan or of the level.
+
+    Rivals that cannot be told apart by it have the same number in `leaders`.
+    """
 
     outcome: SeekOutcome
     plan: list[Action] | None = None
+    leaders: list[int] = field(default_factory=list)
     predictions: list[list[Change]] = field(default_factory=list)
 
 

@@ -144,7 +144,7 @@ class ReadModel(IgnoringModel):
     """One run of a model whose unknowns the present trial chooses."""
 
     def __init__(self, code: CodeType, prelude: CodeType, reader: Reader, *, heeds_ignore: bool) -> None:
-        self._prelude, self._reader, self._heeds_ignore = prelude, reader, heeds_ignore
+        self._prelude, self._reader, self.heeds_ignore = prelude, reader, heeds_ignore
         reader.begin_run()
         try:
             super().__init__(code, reader)
@@ -160,11 +160,10 @@ class ReadModel(IgnoringModel):
     def answer(self, entry: int, fetch_state: Callable[[], Any], grid: Grid, *action: int | None) -> Any:
         lasting = len(self._reader.copies)
         try:
-            answer = super().answer(entry, fetch_state, grid, *action)
+            return super().answer(entry, fetch_state, grid, *action)
         finally:
             self._reader.check_copies(lasting)
             del self._reader.copies[lasting:]
-        return (*answer, self.ignore) if self._heeds_ignore and self.ignore else answer
 
     def _run_top_level(self) -> None:
         self.names[READER] = self._reader

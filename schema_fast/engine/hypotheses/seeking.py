@@ -12,8 +12,9 @@ from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, differing_cells
 from schema_fast.core.packed import OUTCOMES
 from schema_fast.engine import limits
-from schema_fast.engine.cpython import Model, compile_model
+from schema_fast.engine.cpython import compile_model
 from schema_fast.engine.hypotheses.messages import Change, Rival, RunSeek, SeekOutcome, Sought
+from schema_fast.engine.ignoring import IgnoringModel
 from schema_fast.engine.linker import Linker, LoadedKernel
 from schema_fast.engine.numba_model import NumbaModel, is_numba
 from schema_fast.engine.results import SearchOptions
@@ -61,6 +62,8 @@ class _Seeking:
         report, tally = Sought(outcome=outcome), _core.Tally()
         if plan:
             report.plan = [Action(*action) for action in plan]
+            self._jury.most_steps = sys.maxsize
+            report.leaders = self._jury.split_by(plan)[1]
             report.predictions = [self._predict(number, report.plan) for number in range(len(self._jurors))]
         for kernel, _ in self._jurors:
             tally.take(kernel)
@@ -77,7 +80,8 @@ class _Seeking:
         if is_hurried and not self._seconds_left:
             raise _OutOfTime
         limits.allow_memory(SearchOptions().memory)
-        model = Model(self._codes[rival.model], Unknowns(rival.choices))
+        model = IgnoringModel(self._codes[rival.model], Unknowns(rival.choices))
+        model.heeds_ignore = True
         linker = Linker(NumbaModel(model) if is_numba(model) else model, self._kernels.get(rival.model))
         kernel = _core.Kernel(linker)
         position = kernel.position_after(self._job.trace)
@@ -112,7 +116,7 @@ class _Seeking:
         """The plan that gives the most bits for each action. `best` is the shortest that gives any."""
         jury, count = self._jury, len(self._jurors)
         jury.most_steps = sys.maxsize
-        bits = jury.bits_from(best)
+        bits = jury.split_by(best)[0]
         if not (value := bits / len(best)):
             raise self._leak(0)
         last_step = jury.steps + max(_TIMES_TO_BETTER * jury.steps, _LEAST_STEPS_TO_BETTER // count)
@@ -126,7 +130,7 @@ class _Seeking:
             if not plan:
                 break
             jury.most_steps = sys.maxsize
-            if (bits := jury.bits_from(plan)) / len(plan) > value + 1e-9:
+            if (bits := jury.split_by(plan)[0]) / len(plan) > value + 1e-9:
                 best, value = plan, bits / len(plan)
         return best
 
