@@ -164,7 +164,8 @@ def test_what_a_run_spent_before_it_lost_its_worker_is_not_granted_again(run, pr
     provider.script = lose_the_third
     monkeypatch.setattr(task, "_is_abandoned", lambda _: losses and losses.pop())
     agents = LLM + LLM.replace("agents.llm", "agents.other")
-    assert run(f"{GAMES}{agents}budget = {{ cost = 3, providers.openai-chat = 1 }}").cost == 3
+    result = run(f"{GAMES}{agents}budget = {{ cost = 3, providers.openai-chat = 1 }}")
+    assert ([row.cost for row in result.rows], len(provider.requests)) == ([2, 1], 4)
 
 
 def test_money_cannot_be_budgeted_without_a_price(run, provider):
