@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -150,6 +151,10 @@ def commands(tmp_path, monkeypatch):
 
     lay_out(tmp_path)
     return install
+
+
+def test_slurms_library_leaves_ctrl_c_alone():
+    assert signal.getsignal(signal.SIGINT) in (signal.default_int_handler, signal.SIG_IGN)
 
 
 def test_slurms_job_script_brings_a_worker_and_holds_no_key(tmp_path, commands, monkeypatch):

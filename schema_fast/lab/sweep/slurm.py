@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import dask
-from dask_jobqueue.slurm import SLURMCluster, SLURMJob
 from distributed import Security, Status
 from distributed.comm.addressing import get_address_host
 
@@ -21,6 +21,10 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.sizes import parse_size
 from schema_fast.lab.sweep.cluster import NO_DASHBOARD, UNUSED_HTTP
 from schema_fast.lab.sweep.config import Slurm
+
+# As it is imported, it would make Ctrl-C exit with status 0, in the caller's program too.
+with patch("signal.signal"):
+    from dask_jobqueue.slurm import SLURMCluster, SLURMJob
 
 _FOLDER_NAME = "slurm"
 _FIRST_LOOK_SECONDS, _QUEUE_SECONDS = 5.0, 30.0
