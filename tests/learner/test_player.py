@@ -46,6 +46,7 @@ def test_its_lookahead_finds_the_plan_that_the_exact_search_does(toy):
     assert actions(searched) == actions(toy("lights"))
 
 
+@pytest.mark.slow
 def test_a_finished_sitting_leaves_its_limit_behind(tmp_path):
     assert play("lamps", run=tmp_path, max_actions=0, engine="python").actions == 0
     assert play(run=tmp_path, engine="python").won
@@ -64,6 +65,12 @@ def test_it_plans_no_win_without_the_planner(toy):
     assert result.levels >= 1
     assert not any(reason.startswith("Plan") for reason in reasons)
     assert not any(row["name"] == "search" for row in rows(Path(result.run), "tool_started"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", ["backtest", "step_check"])
+def test_it_wins_without_a_check(toy, part):
+    assert toy("portals", tools=None, without=(part,)).won
 
 
 def test_a_warm_up_costs_actions(toy):
