@@ -11,6 +11,7 @@ from schema_fast.agents.learner.theory import learn
 from schema_fast.agents.learner.words import Words
 from schema_fast.agents.learner.writer import write_model
 from schema_fast.compiler.translate import translate
+from schema_fast.core.grid import grid_rows
 from schema_fast.games.catalogue import SHUFFLED
 from tests.harness.helpers import rows
 from tests.learner.toys import GAMES
@@ -50,13 +51,20 @@ def test_its_model_is_certified_readable_and_native(toy, name, rule):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", corpus.GAMES, ids=str)
-def test_any_theory_of_a_real_game_is_a_model_that_loads(game):
-    history = History(game.trace.grid, game.trace.level)
-    for step in game.trace.steps[:30]:
+@pytest.mark.parametrize("game", corpus.GAMES.values(), ids=str)
+def test_any_theory_of_a_real_game_is_a_model_that_runs(game):
+    trace = game.trace
+    history = History(trace.grid, trace.level)
+    for step in trace.steps[:30]:
         history.add(step, None)
-    theories = (learn(history.until(steps), game.trace.legal) for steps in (1, 3, 10, 30))
-    for theory in filter(None, theories):
-        names = {"unknown": lambda _, candidates: candidates[0], "__name__": "builtins"}
+    theories = list(filter(None, (learn(history.until(steps), trace.legal) for steps in (1, 3, 10, 30))))
+    assert theories
+    for theory in theories:
+        level, entry = theory.scene.attempt.level, grid_rows(theory.scene.attempt.entry)
+        names = {
+            "unknown": lambda _, candidates: candidates[0],
+            "CURRENT_LEVEL": level,
+            "__name__": "builtins",
+        }
         exec(write_model(theory, Words(theory)), names)
-        assert callable(names["predict"])
+        assert len(names["predict"](names["init_state"](entry), entry, trace.legal[0], 9, 9)[0]) == 64
