@@ -7,8 +7,8 @@ import tracemalloc
 from statistics import median
 
 from schema_fast import certify
+from schema_fast.engine.bytecode import compile_model
 from schema_fast.engine.coverage import Coverage
-from schema_fast.engine.cpython import compile_model
 from schema_fast.engine.pursuit import Pursuit
 from schema_fast.lab.scoring.tally import read_tally
 from tests.support.corpus import GAMES

@@ -1,7 +1,7 @@
 """One call for each job. To run several jobs on one model, keep a WorldModel open."""
 
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from schema_fast.core.actions import RESET, Action
@@ -13,6 +13,7 @@ from schema_fast.core.packed import pack
 from schema_fast.core.processes import thread_count
 from schema_fast.core.trace import Trace
 from schema_fast.engine.bulk import backtest_all
+from schema_fast.engine.forecast import RemoteFollower
 from schema_fast.engine.guesses import dry_run
 from schema_fast.engine.hypotheses.examiner import Examiner
 from schema_fast.engine.hypotheses.experiment import Experiment, ExperimentOptions, design_experiment
@@ -66,19 +67,25 @@ def search(
     engine: EngineChoice = "auto",
     checkpoint: Path | str | None = None,
     on_progress: Watcher | None = None,
+    guesses: bool = True,
 ) -> Search:
-    with WorldModel.from_file(model, engine=engine) as loaded:
+    """To list the plan's `guesses` takes a pass over the trace in CPython."""
+    with ExitStack() as stack:
+        loaded = stack.enter_context(WorldModel.from_file(model, engine=engine))
+        # Its process starts up while the search runs.
+        follower = stack.enter_context(closing(RemoteFollower(None, loaded.name))) if guesses else None
         start = trace if isinstance(trace, Trace) else read_trace(trace)
         report = loaded.search(start, options, checkpoint=checkpoint, on_progress=on_progress)
-    report.guesses = []
-    if report.plan and report.plan != [Action(RESET)]:
-        try:
-            report.guesses = dry_run(
-                loaded.source, loaded.name, start, report.plan, loaded.choices, options.level
-            ).guesses
-        except InputError as error:
-            report.guesses = None
-            report.notices.append(f"the plan was not checked for untested rules: {error}")
+        loaded.close()
+        if follower:
+            report.guesses = []
+        if follower and report.plan and report.plan != [Action(RESET)]:
+            try:
+                run = dry_run(follower, loaded.source, start, report.plan, loaded.choices, options.level)
+                report.guesses = run.guesses
+            except InputError as error:
+                report.guesses = None
+                report.notices.append(f"the plan was not checked for untested rules: {error}")
     return report
 
 
@@ -89,7 +96,8 @@ def simulate(
     start = trace if isinstance(trace, Trace) else read_trace(trace)
     subject = _subject(Path(model))
     source, name = subject.source, subject.name
-    return dry_run(source, name, start, actions, fitted_choices(source, name, start), level)
+    with closing(RemoteFollower(None, name)) as follower:
+        return dry_run(follower, source, start, actions, fitted_choices(source, name, start), level)
 
 
 def fit(

@@ -62,6 +62,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="keep the search here, and go on from here if it exists",
     )
     parser.add_argument(
+        "--guesses",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="flag the actions that lean on untested rules, which takes a pass in CPython (default: on)",
+    )
+    parser.add_argument(
         "--progress",
         action=argparse.BooleanOptionalAction,
         help="report on standard error (default: on a terminal)",
@@ -89,6 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
             options,
             engine=arguments.engine,
             checkpoint=arguments.checkpoint,
+            guesses=arguments.guesses,
             on_progress=watch if shows_progress or arguments.checkpoint else None,
         )
     show_notices(report)

@@ -11,7 +11,7 @@ from types import CodeType
 
 from schema_fast.core.errors import ModelError
 from schema_fast.engine.branches import Branches
-from schema_fast.engine.cpython import compile_model
+from schema_fast.engine.bytecode import compile_model
 from schema_fast.engine.syntax import placed
 
 _TOOL = sys.monitoring.COVERAGE_ID

@@ -34,16 +34,6 @@ class Failure(Exception):
         self.line, self.timed_out = line, timed_out
 
 
-def compile_model(source: str, name: str) -> CodeType:
-    try:
-        return compile(source, name, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        place = f"{name}, line {error.lineno}" if error.lineno else name
-        raise ModelError(f"{place}: syntax error: {error.msg}") from None
-    except (ValueError, RecursionError, MemoryError) as error:
-        raise ModelError(f"{name} cannot be parsed: {error or 'it is nested too deeply'}") from None
-
-
 def _rows(grid: Grid) -> list[list[int]]:
     rows: list[list[int]] = np.frombuffer(grid, np.uint8).reshape(SIDE, SIDE).tolist()
     return rows

@@ -1,9 +1,7 @@
 """The actions of a plan that lean on branches which no recorded step has taken."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from functools import lru_cache
-from pathlib import Path
 
 from schema_fast.core.actions import RESET, Action
 from schema_fast.core.errors import InputError
@@ -28,15 +26,17 @@ def guesses_in(plan: Sequence[Action], forecasts: Sequence[Forecast], source: st
 
 
 def dry_run(
+    follower: RemoteFollower,
     source: str,
-    name: str,
     trace: Trace,
     plan: Sequence[Action],
     choices: Choices,
     level: int | None = None,
-    workspace: Path | None = None,
 ) -> Simulation:
-    """From where the trace ends, or from the entry of `level`. The plan may open with a RESET."""
+    """From where the trace ends, or from the entry of `level`. The plan may open with a RESET.
+
+    The `follower` is a new one, and is of no use afterwards.
+    """
     start = trace if level is None else trace.at_entry(level)
     resets = [Action(RESET)] * (bool(plan) and plan[0][0] == RESET)
     if not (moves := checked_moves(plan[len(resets) :])):
@@ -45,11 +45,8 @@ def dry_run(
         ending = "the game won" if start.steps[-1].outcome.win else "the level lost"
         remedy = "" if start.steps[-1].outcome.win else f", or start with a RESET ({RESET})"
         raise InputError(f"the trace ends with {ending}: give a level{remedy}")
-    with closing(RemoteFollower(workspace, name)) as follower:
-        follower.follow(
-            trace.after_reset() if resets and level is None else trace, source, choices, afresh=True
-        )
-        forecasts = [Forecast(start.entry_grid) for _ in resets] + follower.simulate(moves, level)
+    follower.follow(trace.after_reset() if resets and level is None else trace, source, choices, afresh=True)
+    forecasts = [Forecast(start.entry_grid) for _ in resets] + follower.simulate(moves, level)
     predictions = [Prediction(each.grid, each.outcome, each.error) for each in forecasts]
     return Simulation(predictions, guesses_in(resets + moves, forecasts, source))
 

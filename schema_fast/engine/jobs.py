@@ -15,8 +15,9 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.packed import OUTCOMES, step_from
 from schema_fast.core.processes import thread_count
 from schema_fast.engine import limits, protocol
+from schema_fast.engine.bytecode import compile_model
 from schema_fast.engine.containment import is_self_contained
-from schema_fast.engine.cpython import Model, compile_model
+from schema_fast.engine.cpython import Model
 from schema_fast.engine.linker import Linker, LoadedKernel
 from schema_fast.engine.numba_model import NumbaLinker, NumbaModel, is_numba
 from schema_fast.engine.results import (

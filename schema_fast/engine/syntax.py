@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from schema_fast.core.errors import ModelError
-from schema_fast.engine.cpython import compile_model
+from schema_fast.engine.bytecode import compile_model
 
 _LONGEST_TEXT = 80
 

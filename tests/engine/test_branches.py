@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from contextlib import closing
 from textwrap import dedent
 
 import pytest
@@ -11,6 +12,7 @@ from schema_fast.core.trace import Outcome, Step, Trace
 from schema_fast.engine.aiming import aim
 from schema_fast.engine.branches import Branches
 from schema_fast.engine.coverage import Coverage
+from schema_fast.engine.forecast import RemoteFollower
 from schema_fast.engine.guesses import dry_run
 from tests.support import command
 from tests.support.corpus import GAMES
@@ -119,9 +121,10 @@ def test_a_wrong_name_is_answered_with_those_of_its_line():
 
 def test_a_dry_run_may_open_with_a_reset_and_flags_every_action_that_guesses():
     lost = Trace(START.grid, steps=[Step(Action(2), START.grid, 0, Outcome(dead=True))])
-    with pytest.raises(InputError, match="level lost"):
-        dry_run(WALK, "model.py", lost, [Action(1)], {})
-    result = dry_run(WALK, "model.py", lost, parse_actions("0 3 1 3 1 1"), {})
+    with closing(RemoteFollower(None, "model.py")) as follower:
+        with pytest.raises(InputError, match="level lost"):
+            dry_run(follower, WALK, lost, [Action(1)], {})
+        result = dry_run(follower, WALK, lost, parse_actions("0 3 1 3 1 1"), {})
     assert [each.index for each in result.guesses if "at > 5" in str(each.branches)] == [4, 5]
 
 
@@ -136,3 +139,10 @@ def test_the_commands_flag_what_only_the_rest_of_the_trace_would_have_tested(tmp
     assert (
         "No guesses" in command.run("simulate", game.model, game.log, "--level=0", "--actions", plan).stdout
     )
+
+
+def test_a_search_may_be_spared_its_guesses():
+    game = GAMES["tu93"]
+    answer = command.run("search", game.model, game.log, "--level=0", "--no-guesses", "--json")
+    found = json.loads(answer.stdout)
+    assert (found["outcome"], found["guesses"]) == ("found", None)

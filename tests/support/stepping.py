@@ -8,7 +8,8 @@ import numpy as np
 
 from schema_fast import _core
 from schema_fast.compiler.cache import Build
-from schema_fast.engine.cpython import Model, compile_model
+from schema_fast.engine.bytecode import compile_model
+from schema_fast.engine.cpython import Model
 from schema_fast.engine.linker import Linker, LoadedKernel
 from tests.support.differential import Comparison, exact
 from tests.support.grammar import PRELUDE

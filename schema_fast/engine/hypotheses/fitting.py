@@ -8,8 +8,9 @@ from math import inf, prod
 from schema_fast import _core
 from schema_fast.core.errors import ModelError
 from schema_fast.core.packed import PackedTrace, unpack
+from schema_fast.engine.bytecode import compile_model
 from schema_fast.engine.containment import is_self_contained
-from schema_fast.engine.cpython import Model, compile_model
+from schema_fast.engine.cpython import Model
 from schema_fast.engine.hypotheses.holes import with_holes
 from schema_fast.engine.hypotheses.inline import inline_declarations
 from schema_fast.engine.hypotheses.messages import Assignment, Fit, Fitted, Rival, RunFit, Unknown

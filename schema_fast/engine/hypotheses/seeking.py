@@ -12,7 +12,7 @@ from schema_fast.core.errors import ModelError
 from schema_fast.core.grid import SIDE, differing_cells
 from schema_fast.core.packed import OUTCOMES
 from schema_fast.engine import limits
-from schema_fast.engine.cpython import compile_model
+from schema_fast.engine.bytecode import compile_model
 from schema_fast.engine.hypotheses.messages import Change, Rival, RunSeek, SeekOutcome, Sought
 from schema_fast.engine.ignoring import IgnoringModel
 from schema_fast.engine.linker import Linker, LoadedKernel

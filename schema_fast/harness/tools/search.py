@@ -1,10 +1,12 @@
 """The tool that looks for a plan."""
 
+from contextlib import closing
 from typing import Annotated
 
 from msgspec import Meta
 
 from schema_fast.core.actions import RESET, Action, parse_actions
+from schema_fast.engine.forecast import RemoteFollower
 from schema_fast.engine.guesses import dry_run, guesses_in, tell_guesses
 from schema_fast.engine.results import Progress, SearchOptions, Strategy
 from schema_fast.engine.results import Search as Report
@@ -95,9 +97,8 @@ def _told(report: Report, run: Run) -> str:
     if not plan or plan == [Action(RESET)]:
         return _report(report)
     if plan[0].id == RESET:
-        guesses = dry_run(
-            source, MODEL_NAME, run.trace, plan, run.theory.choices(), workspace=run.workspace.folder
-        ).guesses
+        with closing(RemoteFollower(run.workspace.folder, MODEL_NAME)) as follower:
+            guesses = dry_run(follower, source, run.trace, plan, run.theory.choices()).guesses
     else:
         guesses = guesses_in(plan, run.theory.simulate(plan), source)
     advice = ["Commit the RESET by itself, and then the rest."] * (plan[0].id == RESET)
