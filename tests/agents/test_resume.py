@@ -58,6 +58,7 @@ def story():
     return [[row.get(key) for key in keys] for row in until_won if row["kind"] in ROWS], files
 
 
+@pytest.mark.slow
 def test_an_interruption_after_any_row_loses_and_repeats_nothing(provider, walk, monkeypatch):
     provider.script = list(SCRIPT)
     assert walk(llm=CHAT, max_tokens=1000).won
@@ -94,6 +95,7 @@ def test_an_interruption_after_any_row_loses_and_repeats_nothing(provider, walk,
     assert rows(RUN, "llm_configured")[-1]["settings"]["max_tokens"] == 1000
 
 
+@pytest.mark.slow
 def test_the_command_survives_kill_9_while_a_sub_agent_waits_for_its_reply(provider, walk):
     def kill(_):
         os.kill(process.pid, signal.SIGKILL)

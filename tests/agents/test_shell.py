@@ -49,7 +49,9 @@ def test_a_game_is_played_from_the_shell(tool, tmp_path):
     assert "there is no run" in tool("observe", status=2)
 
 
-def test_a_run_cannot_name_games_that_the_user_never_gave(tool, tmp_path):
+def test_a_run_cannot_name_games_that_the_user_never_gave(tool, tmp_path, monkeypatch):
+    # The shared cache may know of another test's copy of this game.
+    monkeypatch.setenv("SCHEMA_FAST_CACHE", str(tmp_path / "cache"))
     tool("start", "walk", "--games", "games", "--engine", "python")
     tool("stop")
     (tmp_path / "games").rename(tmp_path / "run" / "theirs")

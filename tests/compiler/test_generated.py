@@ -33,6 +33,7 @@ def difference(found):
     return f"   native: {found.native}\n  CPython: {found.cpython}"
 
 
+@pytest.mark.slow
 def test_functions():
     ran_natively = []
 
@@ -50,6 +51,7 @@ def test_functions():
     assert sum(ran_natively) >= LEAST_NATIVE_SHARE * len(ran_natively) > 0
 
 
+@pytest.mark.slow
 def test_states_across_steps():
     ran_natively = []
 

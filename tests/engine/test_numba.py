@@ -41,6 +41,7 @@ def test_a_numba_model_agrees_with_its_own_dispatcher():
     assert "only colours" in backtest.details[0].reason
 
 
+@pytest.mark.slow
 def test_the_example_wins_its_game(tmp_path):
     example = Path(__file__).parents[2] / "examples" / "numba_model.py"
     result = schema_fast.play("push", world_model=example, run=tmp_path / "run")

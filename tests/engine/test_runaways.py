@@ -44,6 +44,7 @@ def test_recursion_that_cpython_allows_is_native():
     assert (found.engine, found.fallbacks, found.mismatches) == ("native", 0, [])
 
 
+@pytest.mark.slow
 def test_a_loop_inside_one_call_ends_the_worker_with_its_line():
     with pytest.raises(ModelError, match=r"line 6: the model ran for too long"):
         backtest(TEMPLATE.format("sum(range(10**15))"), played((2, 0)))

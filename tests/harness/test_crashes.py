@@ -46,6 +46,7 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_ends_as_an_unbroken_one(tmp_path):
     trial = Trial(tmp_path, "push", max_actions=20)
     assert trial.broken("broken", 3, random.Random(1)) == trial.unbroken
