@@ -155,7 +155,7 @@ def open_run(
         game = local or online
         assert game
         trace = read_trace(folder) if log.past.opened else Trace(game.frame.grid, game.frame.level)
-        theory = Theory(workspace, folder / "models", trace, log, settings)
+        theory = Theory(workspace, folder, trace, log, settings)
         stack.callback(theory.close)
         gate = Gate(game, trace, log, theory, settings)
         if model:

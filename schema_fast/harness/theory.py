@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 
-from schema_fast.compiler.cache import Build
 from schema_fast.core.actions import Action
 from schema_fast.core.errors import InputError, ModelError
-from schema_fast.core.files import write_whole
 from schema_fast.core.trace import Trace
 from schema_fast.engine.containment import is_self_contained
 from schema_fast.engine.forecast import Forecast, RemoteFollower
@@ -33,14 +30,9 @@ from schema_fast.harness.perception import listed
 from schema_fast.harness.profile import Profile
 from schema_fast.harness.review import Review
 from schema_fast.harness.rights import require_right
+from schema_fast.harness.searcher import Searcher
+from schema_fast.harness.versions import Versions
 from schema_fast.harness.workspace import MODEL_NAME, Workspace
-
-SHORT_VERSION = 6
-_SEARCHES_KEPT = 3
-
-
-def version_of(source: bytes) -> str:
-    return sha256(source).hexdigest()[:16]
 
 
 @lru_cache(maxsize=4)
@@ -52,13 +44,12 @@ def _may_read_files(source: str) -> bool:
 
 
 class Theory:
-    """Follows the workspace's model file, whoever edits it. `versions` keeps each text that it has had."""
+    """Follows the workspace's model file, whoever edits it. `folder` is the run's."""
 
-    def __init__(
-        self, workspace: Workspace, versions: Path, trace: Trace, log: Log, profile: Profile
-    ) -> None:
-        self._workspace, self._versions, self._trace, self._log = workspace, versions, trace, log
-        self._profile, self._engine = profile, profile.engine
+    def __init__(self, workspace: Workspace, folder: Path, trace: Trace, log: Log, profile: Profile) -> None:
+        self._workspace, self._trace, self._log, self._profile = workspace, trace, log, profile
+        self.versions = Versions(workspace, folder / "models")
+        self._searcher = Searcher(workspace.folder, folder / "searches", profile.engine)
         self.backtests = "backtest" not in profile.without
         """If not, any model that loads counts as certified."""
         self._follower: RemoteFollower | None = None
@@ -66,12 +57,9 @@ class Theory:
         """The text last given to the follower, which left a `_review` of it or else a `_failure`."""
         self._review: Review | None = None
         self._failure: str | None = None
-        self._build: tuple[str, Build] | None = None
-        self._model: WorldModel | None = None
         self._noticed: set[str] = set()
         self._stamps = workspace.stamps()
         """Of the workspace's files, when a model that may read them was last run."""
-        self._model_is_stale = False
         self.waived = dict(log.past.waived)
         self._calibration = Calibration(workspace.folder, trace, self.waived, log, profile)
         self.examiner = self._calibration.examiner
@@ -79,7 +67,7 @@ class Theory:
         self.search_engine = log.past.engine
         self.works_ahead = True
         """Whether each model is fitted and built unasked. If not, that waits for `fit` and `search`."""
-        self.keep_present_version()
+        self.versions.keep_present()
 
     @property
     def certified(self) -> bool:
@@ -103,8 +91,7 @@ class Theory:
     def adopt(self, model: WorldModel) -> None:
         """Makes a loaded model the run's own, to be closed with it."""
         self._workspace.write(MODEL_NAME, model.source)
-        self._close_model()
-        self._model = model
+        self._searcher.adopt(model)
 
     def review(self, *, insists: bool = False) -> Review:
         """Fits any unknowns again if their assignment has been refuted. Raises InputError."""
@@ -120,7 +107,7 @@ class Theory:
         source = self.source()
         if _may_read_files(source) and self._workspace.stamps() != self._stamps:
             # A worker remembers what it has read or imported.
-            self._source, self._model_is_stale = None, True
+            self._source, self._searcher.is_stale = None, True
             if self._follower:
                 self._follower.close()
             self._follower = None
@@ -182,7 +169,9 @@ class Theory:
 
     def search(self, options: SearchOptions) -> Search:
         options = self._allowed(options)
-        return self.record(self.model().search(self._trace, options, checkpoint=self._saved_searches()))
+        return self.record(
+            self.model().search(self._trace, options, checkpoint=self._searcher.saved_searches())
+        )
 
     def search_under_last_survivor(self, options: SearchOptions) -> Search:
         """The assignment in force stays so."""
@@ -192,7 +181,7 @@ class Theory:
 
     def start_search(self, options: SearchOptions) -> BackgroundSearch:
         options = self._allowed(options)
-        return self.model().start_search(self._trace, options, checkpoint=self._saved_searches())
+        return self.model().start_search(self._trace, options, checkpoint=self._searcher.saved_searches())
 
     def record(self, report: Search) -> Search:
         self.search_engine = report.engine
@@ -224,56 +213,15 @@ class Theory:
 
     def model(self) -> WorldModel:
         """The present text in a worker, with its kernel. A long job there holds up no review."""
-        source, choices = self.source(), self.choices()
-        if self._model_is_stale:
-            self._saved_searches(keep=0)
-            if self._model:
-                self._close_model()
-        self._model_is_stale = False
-        if not (self._model and self._model.source == source):
-            build, self._build = self._start_build(source), None
-            self._model = WorldModel(
-                source,
-                MODEL_NAME,
-                engine=self._engine,
-                workspace=self._workspace.folder,
-                build=build,
-                choices=choices,
-            )
-        self._model.choose(choices)
-        return self._model
+        return self._searcher.model(self.source(), self.choices())
 
     def source(self) -> str:
         if not self._workspace.has_model:
             raise Refusal(f"there is no model yet: write {MODEL_NAME}")
         return self._workspace.read(MODEL_NAME)
 
-    def keep_present_version(self) -> str | None:
-        """Returns its name, if the model file holds any text."""
-        try:
-            source = self.source().encode()
-        except Refusal:
-            return None
-        version = version_of(source)
-        self._versions.mkdir(exist_ok=True)
-        if not (path := self._versions / f"{version}.py").exists():
-            write_whole(path, source)
-        path.touch()
-        return version
-
-    def old_source(self, version: str) -> str:
-        """`version` is the start of a name."""
-        paths = sorted(self._versions.glob("*.py"), key=lambda path: path.stat().st_mtime_ns)
-        matches = [path for path in paths if path.stem.startswith(version)]
-        if len(matches) != 1:
-            names = listed([path.stem[:SHORT_VERSION] for path in reversed(paths)], 20) or "none"
-            raise Refusal(
-                f"{version!r} does not name one version of the model. Newest first, they are: {names}"
-            )
-        return matches[0].read_bytes().decode()
-
     def close(self) -> None:
-        self._close_model()
+        self._searcher.close()
         self.examiner.close()
         if self._follower:
             self._follower.close()
@@ -287,21 +235,13 @@ class Theory:
         self.require_certificate("a search")
         return self._profile.search.applied_to(options)
 
-    def _saved_searches(self, keep: int = _SEARCHES_KEPT) -> Path:
-        """The folder that lets a search go on, even in a later sitting. Only the newest few are of use."""
-        (folder := self._versions.with_name("searches")).mkdir(exist_ok=True)
-        for old in sorted(folder.glob("*.search"), key=lambda path: -path.stat().st_mtime_ns)[keep:]:
-            old.unlink()
-        return folder
-
     def _follow(self, source: str, *, is_new: bool) -> Review:
         if not (self._follower and self._follower.is_open):
             self._follower, is_new = RemoteFollower(self._workspace.folder, MODEL_NAME), True
-        if self._build and self._build[0] != source:
-            self._cancel_build()
+        self._searcher.cancel_build(unless_of=source)
         review = self._review
         if is_new or not review:
-            review = Review(self.keep_present_version() or "", self.waived, review)
+            review = Review(self.versions.keep_present() or "", self.waived, review)
         self._source, self._followed = None, self._calibration.choices
         try:
             review.add(self._follower.follow(self._trace, source, self._followed, afresh=is_new), self._trace)
@@ -313,8 +253,8 @@ class Theory:
                 self._stamps = self._workspace.stamps()  # Only now, as the model may write files too.
         if is_new:
             self._install(review)
-            if self.works_ahead and review.green and not (self._model and self._model.source == source):
-                self._start_build(source)
+            if self.works_ahead and review.green:
+                self._searcher.build_ahead(source)  # A search is likely to follow a certificate.
         self._source, self._failure = source, None
         return review
 
@@ -326,24 +266,6 @@ class Theory:
         if last:
             last.previous = None
         self._log.append(ModelInstalled(review.version))
-
-    def _start_build(self, source: str) -> Build | None:
-        """A search is likely to follow a certificate, so the kernel is built meanwhile."""
-        if not (self._build and self._build[0] == source):
-            self._close_model()
-            self._build = None if self._engine == "python" else (source, Build(source))
-        return self._build[1] if self._build else None
-
-    def _cancel_build(self) -> None:
-        if self._build:
-            self._build[1].cancel()
-        self._build = None
-
-    def _close_model(self) -> None:
-        self._cancel_build()
-        if self._model:
-            self._model.close()
-        self._model = None
 
     def _pass_on_notices(self, report: Report) -> None:
         for notice in report.notices:

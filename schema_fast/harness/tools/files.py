@@ -8,10 +8,10 @@ from schema_fast.core.errors import InputError
 from schema_fast.harness.errors import Refusal
 from schema_fast.harness.perception import listed
 from schema_fast.harness.run import Run
-from schema_fast.harness.theory import SHORT_VERSION
 from schema_fast.harness.tools.base import Answer, Tool
 from schema_fast.harness.tools.data import Verdict
 from schema_fast.harness.verdicts import backtest_report
+from schema_fast.harness.versions import SHORT_VERSION
 from schema_fast.harness.workspace import MODEL_NAME
 
 _LONGEST_READ = 60_000
@@ -33,7 +33,9 @@ class ReadFile(Tool):
             return listed(run.workspace.names(), 200) or "The workspace is empty."
         if self.version is not None and not run.workspace.is_model(self.path):
             raise Refusal(f"only {MODEL_NAME} has versions")
-        text = run.workspace.read(self.path) if self.version is None else run.theory.old_source(self.version)
+        text = (
+            run.workspace.read(self.path) if self.version is None else run.theory.versions.read(self.version)
+        )
         rest = "\n".join(text.split("\n")[self.start - 1 :])
         if len(rest) <= _LONGEST_READ:
             return rest
@@ -53,7 +55,7 @@ class WriteFile(Tool, kw_only=True):
     append: bool = False
 
     def use(self, run: Run) -> str | Answer:
-        run.theory.keep_present_version()
+        run.theory.versions.keep_present()
         start = run.workspace.read(self.path) if self.append and run.workspace.has(self.path) else ""
         run.workspace.write(self.path, start + "\n" * (start[-1:] not in "\n") + self.content)
         return _saved(run, self.path)
@@ -78,7 +80,7 @@ class EditFile(Tool, kw_only=True):
         return list(zip(olds, news, strict=True))
 
     def use(self, run: Run) -> str | Answer:
-        run.theory.keep_present_version()
+        run.theory.versions.keep_present()
         run.workspace.edit(self.path, self.replacements())
         return _saved(run, self.path)
 
@@ -87,7 +89,7 @@ def _saved(run: Run, path: str) -> str | Answer:
     if not run.workspace.is_model(path):
         run.theory.doubt()
         return f"Saved {path}."
-    version = (run.theory.keep_present_version() or "")[:SHORT_VERSION]
+    version = (run.theory.versions.keep_present() or "")[:SHORT_VERSION]
     try:
         if not run.theory.backtests:
             run.theory.review()

@@ -27,7 +27,7 @@ class RunPython(Tool):
 
     def use(self, run: Run) -> Answer:
         # The code may replace the model, and every version is kept.
-        run.theory.keep_present_version()
+        run.theory.versions.keep_present()
         finished = run.session.execute(self.code.encode(errors="replace").decode(), self.seconds)
         run.theory.doubt()
         return Answer(finished.output or "(no output)", is_error=finished.failed)

@@ -15,7 +15,7 @@ from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import LOG_NAME, log_of
 from schema_fast.core.log_rows import decoded, read_rows
 from schema_fast.harness.run import ONLINE_NAME
-from schema_fast.harness.theory import version_of
+from schema_fast.harness.versions import version_of
 from schema_fast.harness.workspace import WORKSPACE_NAME
 from schema_fast.lab.scoring.redaction import KEY, Redactor, names_secret
 from schema_fast.lab.scoring.tally import ABOUT_NAME, read_tally
