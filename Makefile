@@ -30,7 +30,8 @@ fuzz: | $(UV)
 		LD_PRELOAD="$(foreach library,asan ubsan stdc++,$(shell $(CXX) -print-file-name=lib$(library).so))" \
 		build/fuzz/bin/pytest -n auto --capture=sys tests/compiler tests/engine/test_corpus.py tests/engine/test_repeats.py \
 		tests/engine/test_states.py tests/engine/test_threads.py tests/engine/test_protocol.py \
-		tests/core/test_damaged_traces.py tests/hypotheses
+		tests/core/test_damaged_traces.py tests/hypotheses tests/search/test_gauges.py \
+		tests/search/test_hooks.py tests/search/test_shortcuts.py
 
 lint: setup
 	$(UV) pip install --quiet --python $(BIN)/python -r pyproject.toml --extra lint

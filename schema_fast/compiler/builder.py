@@ -30,6 +30,7 @@ def build(kernel: Kernel, compiler: list[str]) -> str | None:
     if manifest.blocked_by:
         return None
     command = build_command(compiler, kernel.cpp, kernel.library)
+    os.environ.pop("LD_PRELOAD", None)  # It is meant for Python, and a sanitizer's would end the compiler.
     try:
         with tempfile.TemporaryDirectory(dir=kernel.folder) as scratch:
             os.environ.update(TMPDIR=scratch, ZIG_GLOBAL_CACHE_DIR=scratch, ZIG_LOCAL_CACHE_DIR=scratch)

@@ -45,8 +45,10 @@ struct Harvest {
     Plan move;
   };
 
-  Move move_of(const Child& child) const { return {&actions[child.move_at], child.move_size}; }
-  Key position_of(const Child& child) const { return {&positions[child.position_at], child.position_size}; }
+  Move move_of(const Child& child) const { return {actions.data() + child.move_at, child.move_size}; }
+  Key position_of(const Child& child) const {
+    return {positions.data() + child.position_at, child.position_size};
+  }
   void clear();
 
   std::vector<Child> children;
