@@ -28,7 +28,9 @@ def without_tables(source: str) -> str:
         body.pop()
     if not names or "\r" in source or "\f" in source:
         return source
-    return "\n".join([*source.split("\n")[: body[-1].end_lineno], *(f"{name} = {{}}" for name in names), ""])
+    code = source.split("\n")[: body[-1].end_lineno]
+    # The blank line ends a last line that has a backslash.
+    return "\n".join([*code, "", *(f"{name} = {{}}" for name in names), ""])
 
 
 def _table(node: ast.stmt) -> tuple[str, ast.expr] | None:

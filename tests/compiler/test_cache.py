@@ -1,3 +1,4 @@
+import ast
 import shutil
 
 import pytest
@@ -78,3 +79,8 @@ def test_tables_at_the_end_are_no_part_of_the_key():
 )
 def test_code_and_constants_at_the_end_are_kept(table):
     assert without_tables(MODEL + table) == MODEL + table
+
+
+def test_a_backslash_before_the_tables_does_not_join_them_to_the_code():
+    kept = without_tables("A = 1\nB = A, \\\n\nRULES = [1]\n")
+    assert ast.unparse(ast.parse(kept)) == "A = 1\nB = (A,)\nRULES = {}"

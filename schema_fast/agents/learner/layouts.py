@@ -18,6 +18,7 @@ from schema_fast.harness.cells import (
     STRIDE,
     WHOLE,
     Box,
+    Cells,
     array_of,
     box_around,
     cells_where,
@@ -56,11 +57,13 @@ def find_layouts(attempts: list[Attempt], strips: tuple[Strip, ...]) -> dict[int
     for number, level in by_level(attempts).items():
         frames = _sample(level, strips)
         sizes = _sizes_that_fit_moves(level, strips)
+        board = _board_box(frames)
+        frames = tuple(_without_displays(frame, board) for frame in frames)
         lattice = _best_lattice(frames[:1], sizes, earlier)
         if not earlier or lattice != earlier[1]:
             lattice = _best_lattice(frames, sizes, earlier)
         lattices[number], earlier = lattice, (frames[0], lattice)
-        boxes[lattice] = boxes.get(lattice, 0) | _board_box(frames)
+        boxes[lattice] = boxes.get(lattice, 0) | board
     return {
         level: _layout(lattice, box_around(boxes[lattice]), strips) for level, lattice in lattices.items()
     }
@@ -83,10 +86,12 @@ def _sizes_that_fit_moves(level: list[Attempt], strips: tuple[Strip, ...]) -> _S
     pairs = ((_healed(move.before, strips), _healed(move.after, strips)) for move in islice(moves, SIDE))
     changes = list(islice((pair for pair in pairs if pair[0] != pair[1]), _MOVES_MEASURED))
     shifts = [_shift(*pair) for pair in changes]
+    changed = [differing(*pair).bit_count() for pair in changes]
+    # Cells are the tiles only if what moves is itself one cell, which goes to the next.
+    if 2 * list(zip(changed, shifts, strict=True)).count((2, (2, 1))) > len(changes):
+        return ((1, 1),)
     # A sprite that turns on the spot may seem to shift, but few of its cells do.
-    enough = max(
-        sum(cells for cells, _ in shifts) / 2, sum(differing(*pair).bit_count() for pair in changes) / 4
-    )
+    enough = max(sum(cells for cells, _ in shifts) / 2, sum(changed) / 4)
     fitting = (size for size in _SIZES if sum(cells for cells, by in shifts if by % size == 0) > enough)
     exact = {by for _, by in shifts if sum(cells for cells, other in shifts if other == by) > enough}
     return tuple((size, _FAVOUR if size in exact else 1) for size in list(fitting) or _SIZES)
@@ -120,6 +125,14 @@ def _healed(grid: Grid, strips: tuple[Strip, ...]) -> Grid:
         sides = [row for row in (first - 1, last + 1) if 0 <= row < SIDE]
         view[first : last + 1, start : end + 1] = view[sides[0 if first < SIDE // 2 else -1], start : end + 1]
     return array.tobytes()
+
+
+def _without_displays(grid: Grid, board: Cells) -> Grid:
+    """Digits and icons beside the board must have no say in where its tiles begin."""
+    array, inside = array_of(grid), box_around(board).slices
+    bare = np.full_like(array, backdrop_of(array))
+    bare[inside] = array[inside]
+    return bare.tobytes()
 
 
 @lru_cache(maxsize=64)

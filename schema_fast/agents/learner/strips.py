@@ -12,7 +12,7 @@ from schema_fast.agents.learner.history import Attempt, Move, by_level
 from schema_fast.core.grid import SIDE, Grid
 from schema_fast.harness.cells import Box, array_of, box_around, differing, islands
 
-_THICKEST = 4
+_THIN, _THICKEST = 4, 8
 _SHORTEST = 6
 _MARGIN = 4
 _MOVES_A_LEVEL = 40
@@ -36,6 +36,14 @@ class _Tick(NamedTuple):
     box: Box
     old: int
     new: int
+
+    @property
+    def sort(self) -> tuple[str, set[int]]:
+        return self.box.size, {self.old, self.new}
+
+    def is_swap_with(self, other: "_Tick") -> bool:
+        is_in_line = self.box.left == other.box.left or self.box.top == other.box.top
+        return is_in_line and self.sort == other.sort and self.old == other.new
 
 
 class _Lane(NamedTuple):
@@ -64,7 +72,7 @@ def find_strips(attempts: list[Attempt]) -> tuple[Strip, ...]:
         for move in islice((m for attempt in level for m in attempt.moves if m.goes_on), _MOVES_A_LEVEL)
     ]
     lanes: dict[_Lane, list[Box]] = defaultdict(list)
-    for box, old, new in (tick for move in moves for tick in _ticks(move.before, move.after)):
+    for box, old, new in (tick for move in moves for tick in _ticks(move)):
         if box.height <= _THICKEST:
             lanes[_Lane(False, box.top, box.bottom, old, new)].append(box)
         if box.width <= _THICKEST:
@@ -84,14 +92,19 @@ def find_strips(attempts: list[Attempt]) -> tuple[Strip, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _ticks(before: Grid, after: Grid) -> list[_Tick]:
-    """Those that are not one half of a thing's move."""
+def _ticks(move: Move) -> list[_Tick]:
+    """Those that are not one half of a thing's move, nor like the thing that was clicked."""
+    before, after, (_, x, y) = move.before, move.after or move.before, move.action
     old, new, ticks = array_of(before), array_of(after), []
     for patch in islice(islands(differing(before, after), diagonal=True), _MOST_PATCHES):
         box = box_around(patch)
         was, is_ = set(old[box.slices].tobytes()), set(new[box.slices].tobytes())
         if len(was) == len(is_) == 1:
             ticks.append(_Tick(box, *was, *is_))
+    clicked = [t for t in ticks if x is not None and y is not None and t.box.holds(Box(x, y, x, y))]
+    ticks = [t for t in ticks if not any(t.sort == other.sort for other in clicked)]
+    # Plain moves go first, or they would take with them a tick of their size and colours.
+    ticks = [t for t in ticks if not any(t.is_swap_with(other) for other in ticks)]
     left, reached = {(t.box.size, t.old) for t in ticks}, {(t.box.size, t.new) for t in ticks}
     return [t for t in ticks if (t.box.size, t.old) not in reached and (t.box.size, t.new) not in left]
 
@@ -117,6 +130,10 @@ def _strip_in(lane: _Lane, ticks: list[Box], entries: tuple[Grid, ...]) -> list[
     is_marginal = lane.last < _MARGIN or lane.first >= SIDE - _MARGIN
     if not (is_drawn or (is_marginal and len(coloured) >= 2 * _SHORTEST)):
         return []
+    # A thick one could be a row of tiles, unless it is long, unbroken and spent a little at a time.
+    is_plain = len(drawn) >= SIDE // 2 and len(drawn) == drawn[-1] - drawn[0] + 1
+    if lane.last - lane.first >= _THIN and not (is_plain and all(b - a < _THICKEST for a, b in spans)):
+        return []
     start, end = (drawn[0], drawn[-1]) if is_drawn else (coloured[0], coloured[-1])
     start, end = min(start, min(spans)[0]), max(end, max(spans)[1])
     gaps = Counter(b[0] > a[0] for a, b in pairwise(spans))
@@ -137,7 +154,7 @@ def _only_ticks(box: Box, moves: list[Move]) -> bool:
         if move.after
         and array_of(move.before)[box.slices].tobytes() != array_of(move.after)[box.slices].tobytes()
     ]
-    ticking = sum(any(box.holds(tick.box) for tick in _ticks(m.before, m.after)) for m in changing)
+    ticking = sum(any(box.holds(tick.box) for tick in _ticks(m)) for m in changing)
     return ticking >= _LEAST_TICKING * len(changing)
 
 

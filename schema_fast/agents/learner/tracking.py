@@ -144,7 +144,7 @@ def find_crates(films: list[Film], floor: str) -> set[str]:
         if cell in frame
     }
     results: dict[str, set[str]] = {}
-    walked_over = {floor}
+    walked_over, maybe_sunk = {floor}, set[str]()
     for film in films:
         for (_, before, after, changed), start, end in zip(
             film.steps(), film.path, film.path[1:], strict=False
@@ -157,14 +157,10 @@ def find_crates(films: list[Film], floor: str) -> set[str]:
             if beyond in changed:
                 results.setdefault(before[end], set()).add(after[beyond])
             else:
-                walked_over.add(before[end])
-    crates = {
-        look
-        for look, afters in results.items()
-        if any(
-            likeness(look, after, floor) >= _ALIKE or after not in at_entry | walked_over for after in afters
-        )
-    } - walked_over
+                (walked_over if before.get(beyond) == floor else maybe_sunk).add(before[end])
+    moved = {look for look in results if any(likeness(look, end, floor) >= _ALIKE for end in results[look])}
+    walked_over |= maybe_sunk - moved
+    crates = (moved | {look for look in results if results[look] - at_entry - walked_over}) - walked_over
     crates |= {after for look in crates for after in results[look]} - walked_over - players
     sprites = {sprite for look in crates if (sprite := sprite_of(((look, floor),)))}
     grounds = at_entry - crates - players
