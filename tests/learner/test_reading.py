@@ -71,6 +71,20 @@ def test_a_row_of_small_lamps_is_no_bar():
     assert find_strips(history.attempts) == ()
 
 
+def test_a_small_board_of_lamps_is_not_one_tile():
+    def drawn(lamps):
+        grid = np.zeros((64, 64), np.uint8)
+        grid[16:34, 31:49] = np.kron(8 + lamps, np.ones((6, 6), int))
+        return grid.tobytes()
+
+    lamps = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
+    history = History(drawn(lamps), 0)
+    for row in range(3):
+        lamps[row, :2] ^= 1
+        history.add(Step(Action(6, 33, 18 + 6 * row), drawn(lamps), 0), None)
+    assert learn(history.attempts, (6,)).screen.layouts == {0: Layout(31, 16, 6, 3, 3)}
+
+
 def test_a_crate_that_sinks_without_a_trace_is_still_a_crate():
     theory = theory_of([frame(row, 4) for row in [".PB.o.", "..PBo.", "...Po."]])
     [crate] = theory.screen.crates

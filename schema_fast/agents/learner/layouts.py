@@ -37,6 +37,8 @@ _LEAST_ON_BOARD = 0.8
 _LEAST_CARRIED = 0.9
 _MOVES_MEASURED = 8
 _FAVOUR = 0.75
+_FEWEST_TILES_ACROSS = 1.5
+"""Two, less a gap."""
 
 type _Sizes = tuple[tuple[int, float], ...]
 """Each with a weight for its bits."""
@@ -59,6 +61,7 @@ def find_layouts(attempts: list[Attempt], strips: tuple[Strip, ...]) -> dict[int
         sizes = _sizes_that_fit_moves(level, strips)
         board = _board_box(frames)
         frames = tuple(_without_displays(frame, board) for frame in frames)
+        sizes = _sizes_that_fit_board(sizes, frames, earlier[1].size if earlier else 0)
         lattice = _best_lattice(frames[:1], sizes, earlier)
         if not earlier or lattice != earlier[1]:
             lattice = _best_lattice(frames, sizes, earlier)
@@ -95,6 +98,14 @@ def _sizes_that_fit_moves(level: list[Attempt], strips: tuple[Strip, ...]) -> _S
     fitting = (size for size in _SIZES if sum(cells for cells, by in shifts if by % size == 0) > enough)
     exact = {by for _, by in shifts if sum(cells for cells, other in shifts if other == by) > enough}
     return tuple((size, _FAVOUR if size in exact else 1) for size in list(fitting) or _SIZES)
+
+
+def _sizes_that_fit_board(sizes: _Sizes, frames: tuple[Grid, ...], earlier: int) -> _Sizes:
+    """A small board takes few bits as one or two large tiles, which explain nothing."""
+    drawn = union(cells_where(array != backdrop_of(array)) for array in map(array_of, frames))
+    box = box_around(drawn or WHOLE.cells)
+    largest = max(box.width, box.height) / _FEWEST_TILES_ACROSS
+    return tuple(option for option in sizes if option[0] <= largest or option[0] == earlier) or sizes
 
 
 @lru_cache(maxsize=256)
