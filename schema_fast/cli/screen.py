@@ -20,7 +20,7 @@ from schema_fast.core.actions import spaced
 from schema_fast.core.grid import grid_from_rows
 from schema_fast.games.catalogue import is_bundled
 from schema_fast.harness import events
-from schema_fast.harness.perception import show
+from schema_fast.harness.perception import counted, show
 from schema_fast.harness.picture import PALETTE
 from schema_fast.harness.risks import RiskyCall
 
@@ -124,7 +124,7 @@ def _describe(event: events.Event) -> str | None:
         case events.RunStarted():
             return f"Playing {event.game_id}, which has {event.win_levels} levels, as run {event.run_id}"
         case events.BacktestFinished(mismatches=[]):
-            return f"  backtest  certified on {event.transitions:,} transitions"
+            return f"  backtest  certified on {counted(event.transitions, 'transition')}"
         case events.BacktestFinished():
             return f"  backtest  {len(event.mismatches):,} of {event.transitions:,} transitions do not match"
         case events.SearchFinished():

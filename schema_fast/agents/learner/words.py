@@ -1,5 +1,6 @@
 """A theory in words: a name for each kind of thing, and a sentence for each rule."""
 
+import re
 from collections import Counter
 
 from schema_fast.agents.learner.goals import Win
@@ -24,6 +25,10 @@ _FACTS = {
 }
 _AREAS = {"board": "", "sides": " beside it", "ring": " around it"}
 _COUNTS = {"actions": "every action", "changes": "each action that changes the board", "moves": "each move"}
+
+
+def _with_articles(text: str) -> str:
+    return re.sub(r"\ba (?=[aeiou])", "an ", text)
 
 
 class Words:
@@ -69,7 +74,9 @@ class Words:
         return f"a clicked {self.names[kind]} {self._effects(rules, '', 'does nothing')}"
 
     def trigger(self, fact: Fact, old: str, new: str) -> str:
-        return f"every {self.names[old]} turns into a {self.names[new]} when {self.fact(fact)}"
+        return _with_articles(
+            f"every {self.names[old]} turns into a {self.names[new]} when {self.fact(fact)}"
+        )
 
     def bar(self, bar: Bar) -> str:
         return f"the {COLOUR_NAMES[bar.full]} bar counts {_COUNTS[bar.counts]}"
@@ -79,7 +86,7 @@ class Words:
 
     def fact(self, fact: Fact) -> str:
         name = self._look if fact[0] == "wearing" else lambda part: self.names.get(part, part)
-        return _FACTS[fact[0]].format(*map(name, fact[1:]))
+        return _with_articles(_FACTS[fact[0]].format(*map(name, fact[1:])))
 
     def _look(self, kind: str) -> str:
         return self.names.get(kind, "").replace(" player", "").replace(" crate", "")
@@ -113,7 +120,9 @@ class Words:
     def _effect(self, rule: Rule, entered: str, mover: str) -> str:
         name = self.names.get
         place = _AREAS.get(rule.area, f" in its {rule.area}") if isinstance(rule.area, str) else " nearby"
-        turns = " and ".join(f"each {name(old)} into a {name(new)}" for old, new in rule.turns)
+        turns = _with_articles(
+            " and ".join(f"each {name(old)} into a {name(new)}" for old, new in rule.turns)
+        )
         parts = [
             entered * (rule.enters and not rule.kills),
             "kills" * rule.kills,
