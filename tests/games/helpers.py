@@ -1,6 +1,7 @@
 """Ways to play and to make up games, for any test."""
 
 import json
+import os
 from importlib import import_module
 
 from schema_fast.core.actions import CLICK, Action
@@ -46,7 +47,8 @@ def write_game(games, version="aaaa", source=CORRIDOR, **metadata):
     """Lays a game out as the toolkit's downloads are."""
     folder = games / "environment_files" / "walk" / version
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "walk.py").write_text(source)
+    # The cache remembers where a game's code was last played from, so parallel tests each need their own.
+    (folder / "walk.py").write_text(f"{source}\n# {os.environ.get('PYTEST_XDIST_WORKER')}\n")
     (folder / "metadata.json").write_text(json.dumps({"game_id": f"walk-{version}", **metadata}))
     return games
 
