@@ -74,7 +74,7 @@ def search(
         loaded = stack.enter_context(WorldModel.from_file(model, engine=engine))
         # Its process starts up while the search runs.
         follower = stack.enter_context(closing(RemoteFollower(None, loaded.name))) if guesses else None
-        start = trace if isinstance(trace, Trace) else read_trace(trace)
+        start = _as_trace(trace)
         report = loaded.search(start, options, checkpoint=checkpoint, on_progress=on_progress)
         loaded.close()
         if follower:
@@ -93,7 +93,7 @@ def simulate(
     model: Path | str, trace: Trace | Path | str, actions: Sequence[Action], *, level: int | None = None
 ) -> Simulation:
     """From where the trace ends, or from the entry of `level`. The plan may open with a RESET."""
-    start = trace if isinstance(trace, Trace) else read_trace(trace)
+    start = _as_trace(trace)
     subject = _subject(Path(model))
     source, name = subject.source, subject.name
     with closing(RemoteFollower(None, name)) as follower:
@@ -124,9 +124,13 @@ def experiment(
 ) -> Experiment:
     """The rivals are the models, each under every assignment of its unknowns that the trace allows."""
     paths = dict.fromkeys(map(Path, [models] if isinstance(models, str | Path) else models))
-    history = trace if isinstance(trace, Trace) else read_trace(trace)
+    history = _as_trace(trace)
     with closing(Examiner(engine)) as examiner:
         return design_experiment(examiner, list(map(_subject, paths)), history, options)
+
+
+def _as_trace(trace: Trace | Path | str) -> Trace:
+    return trace if isinstance(trace, Trace) else read_trace(trace)
 
 
 def _subject(path: Path) -> Subject:

@@ -7,7 +7,13 @@ from msgspec import structs
 
 from schema_fast.api import backtest
 from schema_fast.cli import backtest_bulk
-from schema_fast.cli.common import TRACE_HELP, add_model_and_engine, describe_work, show_notices
+from schema_fast.cli.common import (
+    TRACE_HELP,
+    add_model_and_engine,
+    describe_work,
+    models_and_traces,
+    show_notices,
+)
 from schema_fast.cli.output import print_json, say, warn
 from schema_fast.core.errors import InputError
 from schema_fast.core.log_files import log_of, logs_at
@@ -30,9 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     arguments.threads = thread_count(arguments.threads)
-    paths: list[Path] = list(dict.fromkeys([arguments.model, *arguments.paths]))
-    models = [path for path in paths if path.suffix == ".py"] or paths[:1]
-    traces = [path for path in paths if path not in models]
+    models, traces = models_and_traces(list(dict.fromkeys([arguments.model, *arguments.paths])))
     if not traces:
         raise InputError("give a trace as well: every path that ends in .py is taken for a model")
     logs = list(dict.fromkeys(log for trace in traces for log in logs_at(trace)))

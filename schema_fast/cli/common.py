@@ -24,6 +24,12 @@ def add_model_and_engine(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def models_and_traces(paths: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The models are those that end in .py, or else the first."""
+    models = [path for path in paths if path.suffix == ".py"] or paths[:1]
+    return models, [path for path in paths if path not in models]
+
+
 def show_notices(report: Report) -> None:
     if report.assignment:
         from schema_fast.harness.hypothesis_words import tell_assignment

@@ -4,7 +4,13 @@ import argparse
 from pathlib import Path
 
 from schema_fast.api import experiment
-from schema_fast.cli.common import TRACE_HELP, add_model_and_engine, describe_work, show_notices
+from schema_fast.cli.common import (
+    TRACE_HELP,
+    add_model_and_engine,
+    describe_work,
+    models_and_traces,
+    show_notices,
+)
 from schema_fast.cli.output import print_json, say
 from schema_fast.core.actions import parse_actions
 from schema_fast.core.errors import InputError
@@ -39,9 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths: list[Path] = [arguments.model, *arguments.paths]
-    models = [path for path in paths if path.suffix == ".py"] or paths[:1]
-    if len(traces := [path for path in paths if path not in models]) != 1:
+    models, traces = models_and_traces([arguments.model, *arguments.paths])
+    if len(traces) != 1:
         raise InputError(
             f"give one trace, not {len(traces)}: every path that ends in .py is taken for a model"
         )

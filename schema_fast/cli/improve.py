@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from schema_fast.cli.output import print_json, say, warn
+from schema_fast.cli.output import dollars, print_json, say, warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +31,6 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             say(f"Test score: {result.test_before:.1f} before, {result.test_after:.1f} after")
         if result.cost != 0:
-            say(f"Cost: {'unknown' if result.cost is None else f'${result.cost:,.2f}'}")
+            say(f"Cost: {dollars(result.cost)}")
         say(f"The best profile is {result.profile}")
     return 1 if result.test_after is None else 0

@@ -25,6 +25,10 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.2f}"
+
+
 def as_json(value: object) -> str:
     return json.dumps(msgspec.to_builtins(value, enc_hook=str))
 

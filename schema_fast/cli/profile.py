@@ -6,7 +6,6 @@ from pathlib import Path
 
 from schema_fast.agents.guide import prompt_of
 from schema_fast.cli.output import as_json, print_json, say
-from schema_fast.core.config import as_toml
 from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import TEXTS, Profile, differences
 from schema_fast.lab.runs import read_profile
@@ -31,7 +30,7 @@ def _show(profile: Profile, *, as_object: bool) -> None:
     if as_object:
         print_json({"hash": profile.hash, "profile": profile.table()})
     else:
-        say(f"# {profile.hash}\n{as_toml(profile.table())}".rstrip())
+        say(profile.as_file().rstrip())
 
 
 def _diff(first: Profile, second: Profile, *, as_object: bool) -> None:

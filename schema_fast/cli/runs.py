@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from schema_fast.cli.output import print_json, say, say_table, warn
+from schema_fast.cli.output import dollars, print_json, say, say_table, warn
 from schema_fast.lab.runs import RunEntry, Stint, list_runs
 
 _HEADINGS = (
@@ -51,7 +51,6 @@ def run(arguments: argparse.Namespace) -> int:
 def _lines(entry: RunEntry) -> Iterator[tuple[object, ...]]:
     """A further line for each change of player or profile."""
     score = None if entry.score is None else f"{entry.score:.1f}"
-    cost = "unknown" if entry.cost is None else f"${entry.cost:,.2f}"
     state = "damaged" if entry.error else entry.state
     facts: tuple[object, ...] = (
         entry.run,
@@ -61,7 +60,7 @@ def _lines(entry: RunEntry) -> Iterator[tuple[object, ...]]:
         entry.levels,
         entry.actions,
         score,
-        cost,
+        dollars(entry.cost),
     )
     for stint in entry.stints or [Stint(None, None, None, None, None)]:
         player = " ".join(filter(None, [stint.player, stint.llm]))

@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from schema_fast.cli.output import say, say_table, warn
+from schema_fast.cli.output import dollars, say, say_table, warn
 from schema_fast.core.text import printable
 from schema_fast.lab.sweep.intervals import Interval
 from schema_fast.lab.sweep.results import Sweep
@@ -64,7 +64,7 @@ def _counts(progress: Progress) -> str:
         f"{progress.reused:,} reused" if progress.reused else "",
         f"{progress.failed:,} failed" if progress.failed else "",
         f"{len(progress.running):,} running" if progress.slots else "waiting for workers",
-        f"{_dollars(progress.cost)} spent" if progress.cost else "",
+        f"{dollars(progress.cost)} spent" if progress.cost else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -102,20 +102,20 @@ def conclude(sweep: Sweep, table: Path) -> None:
     for callout in sweep.callouts:
         say(f"Mind: {callout.text}.")
     paused = f", {sweep.unfinished:,} paused until budget.cost is raised" if sweep.unfinished else ""
-    spent = "" if sweep.cost == 0 else f", at a cost of {_dollars(sweep.cost)}"
+    spent = "" if sweep.cost == 0 else f", at a cost of {dollars(sweep.cost)}"
     say(f"{sweep.runs:,} jobs, {sweep.reused:,} reused, {sweep.failed:,} failed{paused}{spent}: {table}")
 
 
 def _show_standings(sweep: Sweep) -> None:
     lines = [["agent", "runs", "wins", "score (95%)", "cost", "with fallback", "reruns", "cost"]]
     for each in sweep.standings:
-        single = [each.agent, str(each.runs), str(each.wins), _interval(each.score), _dollars(each.cost)]
+        single = [each.agent, str(each.runs), str(each.wins), _interval(each.score), dollars(each.cost)]
         lines.append(
             [
                 *single,
                 _interval(each.score_with_fallback),
                 str(each.fallback_runs),
-                _dollars(each.cost_with_fallback),
+                dollars(each.cost_with_fallback),
             ]
         )
     say_table([line if sweep.manifest.fallback else line[:5] for line in lines])
@@ -126,7 +126,3 @@ def _interval(interval: Interval | None, sign: str = "") -> str:
         return "none"
     bounds = "" if interval.low is None else f" ({interval.low:{sign}.1f} to {interval.high:{sign}.1f})"
     return f"{interval.mean:{sign}.1f}{bounds}"
-
-
-def _dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.2f}"

@@ -1,6 +1,6 @@
 """A grid is 4,096 bytes, row by row: `grid[y * SIDE + x]` is a colour from 0 to 15."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -49,3 +49,18 @@ def grid_rows(grid: Grid) -> list[list[int]]:
 def differing_cells(a: Grid, b: Grid) -> list[tuple[int, int]]:
     """The (x, y) of each cell in which the grids differ, row by row."""
     return [(i % SIDE, i // SIDE) for i, (p, q) in enumerate(zip(a, b, strict=True)) if p != q]
+
+
+def repainted(old: Grid, new: Grid) -> list[list[int]]:
+    """The [x, y, colour] of each cell of `new` that differs."""
+    return [] if old == new else [[x, y, new[y * SIDE + x]] for x, y in differing_cells(old, new)]
+
+
+def painted(grid: Grid, cells: Iterable[Sequence[int]]) -> Grid:
+    """The inverse of `repainted`. Raises ValueError."""
+    new = bytearray(grid)
+    for x, y, colour in cells:
+        if not (0 <= x < SIDE and 0 <= y < SIDE and 0 <= colour < COLOURS):
+            raise ValueError(f"no grid has a cell at x={x}, y={y} of colour {colour}")
+        new[y * SIDE + x] = colour
+    return bytes(new)

@@ -15,6 +15,11 @@ def log_of(path: Path) -> Path:
     return next((path / name for name in _RUN_LOGS if os.path.isfile(path / name)), path)  # noqa: PTH113
 
 
+def run_of(log: Path) -> Path:
+    """The run's folder if `log` is the log of one, and otherwise `log` itself."""
+    return log.parent if log_of(log.parent) == log else log
+
+
 def logs_at(path: Path) -> list[Path]:
     """A folder that is not a run stands for the logs under it. One with none is refused when read."""
     return sorted(_logs_under(path)) or [log_of(path)]

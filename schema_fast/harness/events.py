@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from schema_fast.core.actions import Action
-from schema_fast.core.grid import COLOURS, SIDE, Grid, differing_cells, grid_from_rows, grid_rows
+from schema_fast.core.grid import Grid, grid_from_rows, grid_rows, painted, repainted
 from schema_fast.core.trace import Outcome
 from schema_fast.engine.results import EngineName, SearchOutcome
 from schema_fast.games.catalogue import OnlineMode
@@ -236,21 +236,6 @@ class RunFinished(Event, tag="run_finished"):
 
 def ending_of(outcome: Outcome) -> Expectation:
     return "dead" if outcome.dead else "level_up" if outcome.clears else "play_on"
-
-
-def repainted(old: Grid, new: Grid) -> list[list[int]]:
-    """The [x, y, colour] of each cell of `new` that differs."""
-    return [] if old == new else [[x, y, new[y * SIDE + x]] for x, y in differing_cells(old, new)]
-
-
-def painted(grid: Grid, cells: Iterable[Sequence[int]]) -> Grid:
-    """The inverse of `repainted`. Raises ValueError."""
-    new = bytearray(grid)
-    for x, y, colour in cells:
-        if not (0 <= x < SIDE and 0 <= y < SIDE and 0 <= colour < COLOURS):
-            raise ValueError(f"no grid has a cell at x={x}, y={y} of colour {colour}")
-        new[y * SIDE + x] = colour
-    return bytes(new)
 
 
 def frames_of(ticks: Iterable[Tick], grid: Grid) -> Iterator[Grid]:

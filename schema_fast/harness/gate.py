@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from schema_fast.core.actions import RESET, Action, check_action
 from schema_fast.core.errors import InputError
-from schema_fast.core.grid import SIDE, Grid, grid_rows
+from schema_fast.core.grid import SIDE, Grid, grid_rows, repainted
 from schema_fast.core.trace import Outcome, Step, Trace
 from schema_fast.engine.connection import WorkerKilled
 from schema_fast.engine.forecast import Forecast
@@ -25,7 +25,6 @@ from schema_fast.harness.events import (
     TurnCommitted,
     TurnStarted,
     ending_of,
-    repainted,
     ticks,
 )
 from schema_fast.harness.log import Log

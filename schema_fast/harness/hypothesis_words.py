@@ -7,10 +7,10 @@ from math import prod
 from typing import Any
 
 from schema_fast.core.actions import spaced
-from schema_fast.core.grid import SIDE, Grid
+from schema_fast.core.grid import Grid, painted
 from schema_fast.core.trace import Outcome
 from schema_fast.engine.hypotheses.experiment import Camp, Experiment, Theorist
-from schema_fast.engine.hypotheses.messages import Assignment, Change, Fit, Unknown
+from schema_fast.engine.hypotheses.messages import Assignment, Fit, Unknown
 from schema_fast.harness.changes import tell_changes
 from schema_fast.harness.perception import counted
 
@@ -167,16 +167,9 @@ def _parting(camp: Camp, camps: list[Camp]) -> int:
 
 def _prediction(camp: Camp, count: int, grid: Grid) -> str:
     for change in camp.changes[: count - 1]:
-        grid = _changed(grid, change)
+        grid = painted(grid, change.cells)
     last = camp.changes[count - 1]
     if last.error:
         return f"at action {count} the model fails, so it is wrong whatever happens: {last.error}"
-    told = last.outcome if last.outcome != Outcome() else tell_changes(grid, _changed(grid, last), 4)
+    told = last.outcome if last.outcome != Outcome() else tell_changes(grid, painted(grid, last.cells), 4)
     return f"at action {count}, {told}"
-
-
-def _changed(grid: Grid, change: Change) -> Grid:
-    cells = bytearray(grid)
-    for x, y, colour in change.cells:
-        cells[y * SIDE + x] = colour
-    return bytes(cells)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from schema_fast.core.config import Table, expanded, from_table, read_table, read_text, suggestion
+from schema_fast.core.config import Table, as_toml, expanded, from_table, read_table, read_text, suggestion
 from schema_fast.core.errors import InputError
 from schema_fast.engine.results import EngineChoice, SearchOptions, Strategy, Technique
 from schema_fast.engine.search.request import checked_options
@@ -148,6 +148,10 @@ class Profile(Struct, frozen=True, kw_only=True):
         """Its whole contents, as `profile_from_table` takes them."""
         table: Table = json.loads(msgspec.json.encode(self.checked()), object_hook=_without_nulls)
         return table
+
+    def as_file(self) -> str:
+        """Its whole contents as TOML, under a comment with its hash."""
+        return f"# {self.hash}\n{as_toml(self.table())}"
 
     def values(self) -> dict[str, Any]:
         """All that bears on play, by dotted key."""

@@ -1,5 +1,6 @@
 """Adds up what a run has spent, as the rows of its log go by."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -32,3 +33,9 @@ class Spend:
         if now:
             self.seconds += max(0.0, now - (self._clock or now))
             self._clock = now
+
+
+def total_cost(costs: Iterable[float | None]) -> float | None:
+    """None if any of them is unknown."""
+    costs = list(costs)
+    return None if None in costs else sum((cost or 0.0 for cost in costs), 0.0)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from schema_fast.core.errors import InputError
-from schema_fast.core.log_files import log_of, logs_at
+from schema_fast.core.log_files import log_of, logs_at, run_of
 from schema_fast.core.log_rows import Head, skim_rows
 from schema_fast.harness.profile import Difference, Profile, differences, load_profile
 from schema_fast.harness.settings import GivenProfile
@@ -104,7 +104,7 @@ def diff_profiles(first: GivenProfile, second: GivenProfile) -> list[Difference]
 
 
 def _entry(log: Path) -> RunEntry:
-    entry = RunEntry(run=str(log.parent if log_of(log.parent) == log else log))
+    entry = RunEntry(run=str(run_of(log)))
     spend = Spend()
     try:
         for row in skim_rows(log, _READ, _Row):

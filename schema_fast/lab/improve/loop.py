@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from schema_fast.core.config import as_toml
 from schema_fast.core.errors import InputError
 from schema_fast.core.files import write_whole
 from schema_fast.harness.profile import Profile
+from schema_fast.harness.spend import total_cost
 from schema_fast.lab.improve.config import SPLITS, Config, Proposer, SplitName, check_splits, load_config
 from schema_fast.lab.improve.edits import Brief, Proposed, Tried, apply, editable_keys
 from schema_fast.lab.improve.journal import (
@@ -24,7 +24,7 @@ from schema_fast.lab.improve.journal import (
     open_journal,
 )
 from schema_fast.lab.improve.neighbours import propose_neighbours
-from schema_fast.lab.improve.trials import OutOfBudget, RunsFailed, Trials, gain, mean_score, total
+from schema_fast.lab.improve.trials import OutOfBudget, RunsFailed, Trials, gain, mean_score
 from schema_fast.lab.improve.weaknesses import mine
 from schema_fast.lab.sweep.cluster import Cluster
 from schema_fast.lab.sweep.journal import holding
@@ -122,7 +122,7 @@ class _Loop:
             test_before=before,
             test_after=after,
             reason=reason,
-            cost=total(trials.costs.values()),
+            cost=total_cost(trials.costs.values()),
             first_hash=first.hash,
             best_hash=best.hash,
             profile=str(self._folder / BEST_NAME),
@@ -133,7 +133,7 @@ class _Loop:
         """Returns why it stopped."""
         config, journal = self._config, self._journal
         runs, tests = self._trials.runs("train", config.profile), config.test
-        usual_cost = (total(run.cost for run in runs) or 0.0) / len(runs)
+        usual_cost = (total_cost(run.cost for run in runs) or 0.0) / len(runs)
         self._trials.held_back = _MARGIN * usual_cost * 2 * len(tests.games) * len(tests.every_seed)
         while True:
             for proposal in journal.proposals:
@@ -200,7 +200,7 @@ class _Loop:
             proposal.verdict, proposal.why = self._verdict(proposal, best)
             proposal.profile_hash = best.hash
         runs = trials.known([draft, best])
-        proposal.runs, proposal.cost = len(runs), total([proposal.cost, *(run.cost for run in runs)])
+        proposal.runs, proposal.cost = len(runs), total_cost([proposal.cost, *(run.cost for run in runs)])
         is_kept = isinstance(on_draft, Gain) and on_draft.improves(self._config.min_gain)
         outcome = f"the training score went {on_draft}" if isinstance(on_draft, Gain) else "its runs failed"
         proposal.told = f"{outcome}, so it was {'kept' if is_kept else 'undone'}"
@@ -234,6 +234,6 @@ class _Loop:
 
     def _save(self) -> None:
         self._journal.save(self._folder)
-        self._trials.costs["proposer"] = total(each.cost for each in self._journal.rounds)
+        self._trials.costs["proposer"] = total_cost(each.cost for each in self._journal.rounds)
         for name, profile in ((FIRST_NAME, self._config.profile), (BEST_NAME, self._journal.best)):
-            write_whole(self._folder / name, f"# {profile.hash}\n{as_toml(profile.table())}".encode())
+            write_whole(self._folder / name, profile.as_file().encode())

@@ -8,6 +8,7 @@ from statistics import fmean
 from schema_fast.agents.loop.errors import is_outage
 from schema_fast.core.errors import InputError
 from schema_fast.harness.profile import Profile
+from schema_fast.harness.spend import total_cost
 from schema_fast.lab.improve.config import SPLITS, Config, SplitName
 from schema_fast.lab.improve.journal import Gain
 from schema_fast.lab.sweep.cluster import Cluster
@@ -42,7 +43,7 @@ class Trials:
         """None if there is no limit. Nothing is left once anything has had no price."""
         if (budget := self._config.budget.cost) is None:
             return None
-        spent = total(self.costs.values())
+        spent = total_cost(self.costs.values())
         return 0.0 if spent is None else max(0.0, budget - spent - self.held_back)
 
     def play(self, split: SplitName, *profiles: Profile) -> None:
@@ -95,12 +96,6 @@ def gain(before: Runs, after: Runs) -> Gain:
         sum(lead > 0 for lead in leads),
         sum(lead < 0 for lead in leads),
     )
-
-
-def total(costs: Iterable[float | None]) -> float | None:
-    """None if any of them is unknown."""
-    costs = list(costs)
-    return None if None in costs else sum((cost or 0.0 for cost in costs), 0.0)
 
 
 def _by_seed(runs: Runs) -> dict[int, Runs]:

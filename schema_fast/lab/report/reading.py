@@ -12,10 +12,10 @@ from msgspec import Raw, Struct, structs
 
 from schema_fast.core.actions import RESET
 from schema_fast.core.events import read_packed
-from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows
+from schema_fast.core.grid import Grid, grid_from_json, grid_from_rows, painted
 from schema_fast.core.packed import unpack
 from schema_fast.core.trace import Step, Trace
-from schema_fast.harness.events import Rows, Tick, frames_of, painted
+from schema_fast.harness.events import Rows, Tick, frames_of
 from schema_fast.harness.spend import Spend
 from schema_fast.lab.report.fields import Fields, as_text
 from schema_fast.lab.report.frames import Reel

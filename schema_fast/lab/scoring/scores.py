@@ -8,7 +8,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from schema_fast.core.errors import InputError
-from schema_fast.core.log_files import log_of, logs_at
+from schema_fast.core.log_files import logs_at, run_of
 from schema_fast.core.score import game_score
 from schema_fast.games.catalogue import bare_name
 from schema_fast.lab.scoring.baselines import Baselines
@@ -97,7 +97,7 @@ def _distinct(logs: Iterable[Path], notices: list[str]) -> Iterator[tuple[str, T
     """Each with its name. A copy of a run, such as an export, would weigh it twice."""
     firsts: dict[object, str] = {}
     for log in logs:
-        tally, name = read_tally(log), str(log.parent if log_of(log.parent) == log else log)
+        tally, name = read_tally(log), str(run_of(log))
         identity = tally.started or name, tally.game_id, tally.seed, tally.actions, str(tally.plays)
         if (first := firsts.setdefault(identity, name)) == name:
             yield name, tally

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from schema_fast.harness.spend import total_cost
 from schema_fast.lab.sweep.intervals import Interval, Scores, interval
 from schema_fast.lab.sweep.manifest import Manifest
 from schema_fast.lab.sweep.rows import Row, RunRow, ToolUse
@@ -163,8 +164,7 @@ def _mean(intervals: Iterable[Interval | None]) -> float | None:
 
 
 def _cost(runs: Iterable[RunRow]) -> float | None:
-    costs = [run.cost for run in runs]
-    return None if None in costs else sum((cost or 0.0 for cost in costs), 0.0)
+    return total_cost(run.cost for run in runs)
 
 
 def _failing_tools(runs: list[RunRow]) -> Iterator[Callout]:
